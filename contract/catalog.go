@@ -1,0 +1,94 @@
+// Package contract is the model that rules and the differ read: services, topics, messages and
+// schemas, each with its place in a file and with no trace of the format it was written in.
+package contract
+
+import (
+	"maps"
+	"slices"
+)
+
+// Catalog is every contract of one revision.
+type Catalog struct {
+	Services []*Service
+	// Schemas are contracts of their own, which no document references.
+	Schemas []*Standalone
+	REST    []*RESTDocument
+	// Unreadable are the contract files that did not parse.
+	Unreadable []Unreadable
+	// Problems are the faults that belong to no service.
+	Problems []Problem
+
+	topics []*Topic
+	byID   map[string]*Topic
+}
+
+// NewCatalog groups the channels of services into topics.
+func NewCatalog(services []*Service) *Catalog {
+	c := &Catalog{Services: services, byID: map[string]*Topic{}}
+	for _, service := range services {
+		for _, channel := range service.Channels {
+			id := channel.TopicID()
+			topic := c.byID[id]
+			if topic == nil {
+				topic = &Topic{ID: id, Name: channel.Name()}
+				c.byID[id] = topic
+			}
+			topic.Channels = append(topic.Channels, channel)
+		}
+	}
+	for _, id := range slices.Sorted(maps.Keys(c.byID)) {
+		c.topics = append(c.topics, c.byID[id])
+	}
+	return c
+}
+
+// Topics returns the topics in a fixed order.
+func (c *Catalog) Topics() []*Topic { return c.topics }
+
+// Topic returns the topic with a Channel.TopicID, or nil.
+func (c *Catalog) Topic(id string) *Topic { return c.byID[id] }
+
+// Standalone is a schema file that is a contract of its own.
+type Standalone struct {
+	// Path pairs the two sides: it is relative to what is being compared.
+	Path string
+	// Name is what the schema calls itself ($id, or a full name), which survives a move.
+	Name   string
+	Schema Schema
+}
+
+// Unreadable is a contract file whose content is unknown.
+type Unreadable struct {
+	Path    string
+	Problem Problem
+}
+
+// RESTDocument is an OpenAPI document, which is read only to find topics dressed as REST.
+type RESTDocument struct {
+	Origin
+	// NamedAsContract is set when the config or the command line names the file.
+	NamedAsContract bool
+	// Routes are its paths, webhooks and callbacks.
+	Routes []Text
+}
+
+// ProblemKind says which rule reports a Problem.
+type ProblemKind uint8
+
+// The kinds of problem.
+const (
+	InvalidDocument ProblemKind = iota
+	InvalidSchema
+	Unchecked
+	UnknownKeyword
+)
+
+// Problem is a fault found while reading a file.
+type Problem struct {
+	Origin
+	Kind ProblemKind
+	// Subject names the faulty part without a file or a line, so that it survives a move.
+	Subject string
+	Message string
+	Help    string
+}

@@ -1,0 +1,121 @@
+package contract
+
+// ChangeKind classifies a change. It is also the ID of the rule that reports it.
+type ChangeKind string
+
+// Changes to a schema, in any language.
+const (
+	FieldRemoved         ChangeKind = "field-removed"
+	FieldRenamed         ChangeKind = "field-renamed"
+	FieldRetyped         ChangeKind = "field-retyped"
+	FieldRequiredness    ChangeKind = "field-requiredness"
+	RequiredFieldAdded   ChangeKind = "required-field-added"
+	FieldAdded           ChangeKind = "field-added"
+	FieldWithoutDefault  ChangeKind = "field-without-default"
+	ClosedObjectExtended ChangeKind = "closed-object-extended"
+	ValuesNarrowed       ChangeKind = "values-narrowed"
+	ValuesWidened        ChangeKind = "values-widened"
+	ValuesChanged        ChangeKind = "values-changed"
+	OpenValueAdded       ChangeKind = "open-value-added"
+	DefaultChanged       ChangeKind = "default-changed"
+	EncodingChanged      ChangeKind = "encoding-changed"
+	ReservationDropped   ChangeKind = "reservation-dropped"
+	TypeAdded            ChangeKind = "type-added"
+	TypeRemoved          ChangeKind = "type-removed"
+	TypeRenamed          ChangeKind = "type-renamed"
+	RPCChanged           ChangeKind = "rpc-changed"
+	// Undecided is a change of which it is not known whether it alters what is accepted.
+	Undecided ChangeKind = "compatibility-unproven"
+	// Repaired is a part that was unreadable before, so that there is nothing to compare it with.
+	Repaired ChangeKind = "base-repaired"
+)
+
+// Changes to topics, bindings and messages.
+const (
+	TopicAdded            ChangeKind = "topic-added"
+	TopicRemoved          ChangeKind = "topic-removed"
+	TopicRetired          ChangeKind = "topic-retired"
+	OperationAdded        ChangeKind = "operation-added"
+	ProducerRemoved       ChangeKind = "producer-removed"
+	ActionFlipped         ChangeKind = "action-flipped"
+	ProtocolChanged       ChangeKind = "protocol-changed"
+	MessageAdded          ChangeKind = "message-added"
+	MessageRemoved        ChangeKind = "message-removed"
+	ContentTypeChanged    ChangeKind = "content-type-changed"
+	SchemaLanguageChanged ChangeKind = "schema-language-changed"
+	SchemaRemoved         ChangeKind = "schema-removed"
+	KeyChanged            ChangeKind = "key-changed"
+	PartitionsChanged     ChangeKind = "partitions-changed"
+	CleanupPolicyChanged  ChangeKind = "cleanup-policy-changed"
+	CorrelationChanged    ChangeKind = "correlation-changed"
+	RoutingChanged        ChangeKind = "routing-changed"
+	GuaranteeLowered      ChangeKind = "guarantee-lowered"
+)
+
+// Change is one edit, in the user's terms.
+type Change struct {
+	Kind ChangeKind
+	// Path leads to the field that changed, and is empty for the whole.
+	Path []string
+	// Element names what changed in a way that does not depend on how it is reached, such as a
+	// protobuf full name. Where it is empty, Path is the name.
+	Element string
+	// Summary is a clause such as `required field "id" was removed`.
+	Summary string
+	// Before and After are the values that changed. Waiver fingerprints hold them, so they carry
+	// no wording and their form must not change.
+	Before, After string
+	// Old is the place in the base, and New that in head: for a removal, the surviving parent.
+	Old, New Origin
+	// Backward is the effect on a new reader of old data; Forward, on an old reader of new data.
+	Backward, Forward Effect
+}
+
+// Verdict is the answer for one direction.
+type Verdict uint8
+
+// The verdicts, from best to worst.
+const (
+	Safe Verdict = iota
+	Unknown
+	Breaks
+)
+
+// Effect is what a change does to the readers of one direction.
+type Effect struct {
+	Verdict Verdict
+	// Reason says why the verdict is unknown, or what a reader loses.
+	Reason string
+	// Prove builds a witness and runs it, which is worth doing only for a break that is shown.
+	// It is nil, or returns nil, when there is no confirmed one.
+	Prove func() *Witness
+}
+
+// Side is one of the two schemas of a comparison.
+type Side string
+
+// The sides.
+const (
+	OldSide Side = "old"
+	NewSide Side = "new"
+)
+
+// Other returns the opposite side.
+func (s Side) Other() Side {
+	if s == OldSide {
+		return NewSide
+	}
+	return OldSide
+}
+
+// Witness is a message that shows a break, confirmed by running it against both schemas.
+type Witness struct {
+	// Message is the writer's view.
+	Message     any
+	WrittenWith Side
+	// Outcome says what the reader makes of it.
+	Outcome string
+	// Bytes is the message on the wire and Read the reader's view, for the binary languages.
+	Bytes []byte
+	Read  any
+}

@@ -1,0 +1,52 @@
+package contract
+
+// Language is a schema language.
+type Language string
+
+// The languages. A schema in any other has its media type as its language, and is not read.
+const (
+	JSONSchema Language = "json-schema"
+	Protobuf   Language = "protobuf"
+	Avro       Language = "avro"
+)
+
+// Schema is a compiled schema in any language. Its methods are safe for concurrent use.
+type Schema interface {
+	Placed
+	Language() Language
+	// Digest is equal, within one process, only for schemas that Compare finds no change between.
+	Digest() uint64
+	// Shape returns the fields that the schema declares.
+	Shape() *Shape
+	// Compare lists the changes from this schema to a newer one of the same language.
+	Compare(newer Schema, options CompareOptions) []Change
+	// Decode reads the bytes of a message into maps, slices, strings, booleans and json.Numbers.
+	Decode(data []byte) (any, error)
+	// Validate returns the ways in which a decoded message does not fit.
+	Validate(value any) []Violation
+}
+
+// ContentModel says which fields a writer may send in an open JSON object.
+type ContentModel string
+
+// The content models.
+const (
+	// Declared writers send only the fields that they declare.
+	Declared ContentModel = "declared"
+	// Open writers send anything that their schema accepts.
+	Open ContentModel = "open"
+)
+
+// CompareOptions configures Schema.Compare.
+type CompareOptions struct {
+	ContentModel ContentModel
+}
+
+// Violation is one way in which a message does not fit its schema.
+type Violation struct {
+	Path []string
+	// Rule says what the schema asks for, and holds nothing of the message.
+	Rule string
+	// Detail may quote the message.
+	Detail string
+}

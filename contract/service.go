@@ -1,0 +1,231 @@
+package contract
+
+import (
+	"slices"
+	"strings"
+)
+
+// Service is one AsyncAPI document. Documents with one title are the same service.
+type Service struct {
+	Origin
+	// Path is the document's path in its revision.
+	Path    string
+	Name    string
+	Version Text
+	// Context is the bounded context that info.x-context states.
+	Context  Text
+	Servers  []*Server
+	Channels []*Channel
+	// Bindings are the protocols for which the document has a binding object anywhere.
+	Bindings []Text
+	// Undocumented names the parts that lack a description or the like.
+	Undocumented     []Text
+	UnusedComponents []Text
+	Problems         []Problem
+	// Gaps are the unread parts that may hold channels or operations.
+	Gaps []Gap
+	// External services only supply producers and consumers, and are never reported on.
+	External bool
+}
+
+// Server is a broker that a service connects to.
+type Server struct {
+	Name     string
+	Protocol Text
+}
+
+// Family returns the protocol without its secure or versioned variants: kafka for kafka-secure.
+func Family(protocol string) string {
+	switch protocol = strings.ToLower(protocol); protocol {
+	case "kafka-secure", "kafka-ssl", "kafka+ssl":
+		return "kafka"
+	case "secure-mqtt", "mqtts", "mqtt5":
+		return "mqtt"
+	case "amqps", "https", "stomps", "wss", "rediss":
+		return protocol[:len(protocol)-1]
+	case "websocket", "websockets":
+		return "ws"
+	}
+	return protocol
+}
+
+// Gap is a part of a document that could not be read.
+type Gap struct {
+	Origin
+	// What identifies the part, so that an unchanged gap cancels out.
+	What string
+	// Broken marks a fault of the document, as against a valid reference that is not followed.
+	Broken bool
+}
+
+// Channel is one service's view of a topic.
+type Channel struct {
+	// Origin is the address, or the channel's key when there is none.
+	Origin
+	Service *Service
+	Key     string
+	// Address is the name on the wire, or "" when the document does not know it.
+	Address string
+	Servers []*Server
+	// Kafka is set on Kafka servers, with Kafka bindings, or in a document with no servers.
+	Kafka      bool
+	Deprecated bool
+	// Parameters maps a parameter of the address to its values, where they are a closed list.
+	Parameters map[string][]string
+	Settings   Settings
+	Messages   []*Message
+	Operations []*Operation
+	Gaps       []Gap
+}
+
+// Name returns the address, or the key of a channel that has none.
+func (c *Channel) Name() string {
+	if c.Address == "" {
+		return c.Key
+	}
+	return c.Address
+}
+
+// TopicID is equal for channels that meet on the wire. A parameter's name is not part of it.
+func (c *Channel) TopicID() string {
+	if c.Address == "" {
+		return "\x00" + c.Service.Name + "\x00" + c.Key
+	}
+	return ExpandAddress(c.Address, func(string) string { return "{}" })
+}
+
+// ExpandAddress replaces each {parameter} of an address.
+func ExpandAddress(address string, value func(parameter string) string) string {
+	var done strings.Builder
+	for {
+		before, rest, opened := strings.Cut(address, "{")
+		name, after, closed := strings.Cut(rest, "}")
+		if !opened || !closed {
+			return done.String() + address
+		}
+		done.WriteString(before)
+		done.WriteString(value(name))
+		address = after
+	}
+}
+
+// Does reports whether the channel has an operation with the action.
+func (c *Channel) Does(action Action) bool {
+	return slices.ContainsFunc(c.Operations, func(op *Operation) bool { return op.Action == action })
+}
+
+// Action is what a service does on a channel.
+type Action string
+
+// The actions.
+const (
+	Send    Action = "send"
+	Receive Action = "receive"
+)
+
+// Operation is a service sending to or receiving from a channel.
+type Operation struct {
+	Origin
+	Channel  *Channel
+	Action   Action
+	Messages []*Message
+	Settings Settings
+	// Outbox, IdempotencyKey and Retry are what x-outbox, x-idempotency-key and x-retry declare.
+	Outbox         bool
+	IdempotencyKey Location
+	Retry          Retry
+}
+
+// Service returns the name of the service that operates.
+func (o *Operation) Service() string { return o.Channel.Service.Name }
+
+// Retry is a consumer's declared retry policy.
+type Retry struct {
+	Attempts int
+	Backoff  string
+}
+
+// Settings are binding values by dotted name, such as kafka.partitions. Lists are sorted and
+// joined with commas.
+type Settings map[string]Text
+
+// Message is one kind of record on a topic.
+type Message struct {
+	Origin
+	Name        string
+	ContentType Text
+	// Payload, Headers and Key are nil when they are not declared.
+	Payload, Headers, Key Schema
+	// Via holds the place where the message states each part.
+	Via          map[Part]Origin
+	Correlation  Location
+	PartitionKey Location
+	Settings     Settings
+	// LargestExample is the place and the size in bytes of the largest example payload.
+	LargestExample     Origin
+	LargestExampleSize int
+	Gaps               []Gap
+}
+
+// Part is a part of a message that has a schema.
+type Part string
+
+// The parts of a message.
+const (
+	Payload Part = "payload"
+	Headers Part = "headers"
+	Key     Part = "key"
+)
+
+// Schema returns the schema of a part, or nil.
+func (m *Message) Schema(part Part) Schema {
+	switch part {
+	case Headers:
+		return m.Headers
+	case Key:
+		return m.Key
+	default:
+		return m.Payload
+	}
+}
+
+// Shape returns the shape of a part, or nil.
+func (m *Message) Shape(part Part) *Shape {
+	if schema := m.Schema(part); schema != nil {
+		return schema.Shape()
+	}
+	return nil
+}
+
+// Location is a field of a message, as a runtime expression names it.
+type Location struct {
+	Origin
+	// Part is "" when no location is given.
+	Part Part
+	Path []string
+}
+
+// Expression returns the location as a runtime expression.
+func (l Location) Expression() string {
+	switch l.Part {
+	case "":
+		return ""
+	case Headers:
+		return "$message.header#" + Pointer(l.Path)
+	default:
+		return "$message.payload#" + Pointer(l.Path)
+	}
+}
+
+// ParseLocation reads a runtime expression such as $message.payload#/id.
+func ParseLocation(expression string) (Location, bool) {
+	source, pointer, _ := strings.Cut(expression, "#")
+	path, ok := SplitPointer(pointer)
+	switch {
+	case ok && source == "$message.header":
+		return Location{Part: Headers, Path: path}, true
+	case ok && source == "$message.payload":
+		return Location{Part: Payload, Path: path}, true
+	}
+	return Location{}, false
+}

@@ -1,0 +1,116 @@
+package revision
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"syscall"
+)
+
+// Folder returns the files under a folder as a revision.
+func Folder(dir string) (*Revision, error) {
+	disk, err := openDisk(dir)
+	if err != nil {
+		return nil, err
+	}
+	return newRevision(dir, disk, sha1Format), nil
+}
+
+type diskStore struct{ root *os.Root }
+
+func openDisk(dir string) (*diskStore, error) {
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return nil, fmt.Errorf("cannot open the folder: %w", err)
+	}
+	return &diskStore{root}, nil
+}
+
+func (d *diskStore) list() ([]string, error) {
+	var names []string
+	err := fs.WalkDir(d.root.FS(), ".", func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return err
+		case !entry.IsDir():
+			names = append(names, name)
+		case entry.Name() == ".git" || entry.Name() == "node_modules":
+			return fs.SkipDir
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, fmt.Errorf("cannot list %s: %w", d.root.Name(), err)
+	}
+	return names, nil
+}
+
+func (d *diskStore) link(name string) (string, bool, error) {
+	if !filepath.IsLocal(name) {
+		return "", false, ErrOutside
+	}
+	// The folders of name are resolved already. Any other failure shows when the file is read.
+	target, err := os.Readlink(filepath.Join(d.root.Name(), name))
+	if filepath.IsAbs(target) {
+		return "", false, ErrOutside
+	}
+	return filepath.ToSlash(target), err == nil, nil
+}
+
+func (*diskStore) knownID(string) string { return "" }
+
+func (d *diskStore) read(name string) ([]byte, error) {
+	// Without O_NONBLOCK, opening a named pipe would wait for a writer.
+	file, err := d.root.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if errors.Is(err, syscall.ENOTDIR) || errors.Is(err, syscall.ENAMETOOLONG) || errors.Is(err, syscall.EINVAL) {
+		return nil, fs.ErrNotExist
+	}
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
+	}
+	if !info.Mode().IsRegular() {
+		return nil, fs.ErrNotExist
+	}
+	content := bytes.NewBuffer(make([]byte, 0, min(info.Size(), MaxFileSize+1)+bytes.MinRead))
+	_, err = content.ReadFrom(io.LimitReader(file, MaxFileSize+1))
+	return content.Bytes(), err
+}
+
+func (d *diskStore) close() { _ = d.root.Close() }
+
+// workTreeStore is the disk, except for the files that a sparse checkout leaves in the index.
+type workTreeStore struct {
+	*diskStore
+	listing func() (workTreeListing, error)
+}
+
+type workTreeListing struct {
+	names  []string
+	sparse *gitStore
+}
+
+func (w *workTreeStore) list() ([]string, error) {
+	listing, err := w.listing()
+	return listing.names, err
+}
+
+func (w *workTreeStore) read(name string) ([]byte, error) {
+	data, err := w.diskStore.read(name)
+	if !errors.Is(err, fs.ErrNotExist) {
+		return data, err
+	}
+	listing, err := w.listing()
+	if err != nil {
+		return nil, err
+	}
+	return listing.sparse.read(name)
+}

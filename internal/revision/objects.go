@@ -1,0 +1,198 @@
+package revision
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os/exec"
+	"path"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"sync"
+)
+
+const (
+	absentMode    = "000000"
+	linkMode      = "120000"
+	submoduleMode = "160000"
+)
+
+type entry struct{ mode, id string }
+
+// gitStore reads the blobs of a tree or of the index.
+type gitStore struct {
+	repository *Repository
+	names      []string
+	entries    map[string]entry
+
+	mu         sync.Mutex
+	submodules map[string]*gitStore
+}
+
+func (r *Repository) newStore(size int) *gitStore {
+	return &gitStore{repository: r, entries: make(map[string]entry, size), submodules: map[string]*gitStore{}}
+}
+
+func (s *gitStore) add(name string, e entry) {
+	s.entries[name] = e
+	s.names = append(s.names, name)
+}
+
+func (s *gitStore) list() ([]string, error) { return s.names, nil }
+
+func (s *gitStore) knownID(name string) string { return s.entries[name].id }
+
+// find returns the entry of a path and the store that has its blob, which may be a submodule's.
+func (s *gitStore) find(name string) (*gitStore, entry, error) {
+	if e, ok := s.entries[name]; ok {
+		return s, e, nil
+	}
+	for folder := path.Dir(name); folder != "."; folder = path.Dir(folder) {
+		if e := s.entries[folder]; e.mode == submoduleMode {
+			submodule, err := s.submodule(folder, e.id)
+			if err != nil {
+				return nil, entry{}, err
+			}
+			return submodule.find(name[len(folder)+1:])
+		}
+	}
+	return s, entry{}, nil
+}
+
+func (s *gitStore) submodule(folder, commit string) (*gitStore, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if known := s.submodules[folder]; known != nil {
+		return known, nil
+	}
+	dir := filepath.Join(s.repository.Root, folder)
+	if root, _ := FindRoot(dir); root != dir {
+		return nil, fmt.Errorf("the submodule %s is not checked out; run: git submodule update --init", folder)
+	}
+	repository, err := OpenOther(s.repository.ctx, dir)
+	if err != nil {
+		return nil, err
+	}
+	tree, err := repository.tree(commit)
+	if err != nil {
+		return nil, fmt.Errorf("the submodule %s lacks commit %s; run git fetch in it: %w", folder, commit, err)
+	}
+	s.submodules[folder] = tree
+	return tree, nil
+}
+
+func (s *gitStore) link(name string) (string, bool, error) {
+	owner, e, err := s.find(name)
+	if err != nil || e.mode != linkMode {
+		return "", false, err
+	}
+	target, err := owner.repository.blobs.read(e.id)
+	return string(target), true, err
+}
+
+func (s *gitStore) read(name string) ([]byte, error) {
+	owner, e, err := s.find(name)
+	if err != nil {
+		return nil, err
+	}
+	if e.id == "" || e.mode == submoduleMode {
+		return nil, fs.ErrNotExist
+	}
+	return owner.repository.blobs.read(e.id)
+}
+
+func (s *gitStore) close() {
+	for _, submodule := range s.submodules {
+		submodule.close()
+		submodule.repository.Close()
+	}
+}
+
+// blobReader talks to one git cat-file process, which starts at the first read.
+type blobReader struct {
+	repository *Repository
+
+	mu       sync.Mutex
+	cmd      *exec.Cmd
+	requests io.WriteCloser
+	replies  *bufio.Reader
+	stderr   bytes.Buffer
+	err      error
+}
+
+func (b *blobReader) start() error {
+	cmd := b.repository.command("cat-file", "--batch")
+	cmd.Stderr = &b.stderr
+	requests, err := cmd.StdinPipe()
+	if err != nil {
+		return err
+	}
+	replies, err := cmd.StdoutPipe()
+	if err != nil {
+		return err
+	}
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	b.cmd, b.requests, b.replies = cmd, requests, bufio.NewReaderSize(replies, 64<<10)
+	return nil
+}
+
+func (b *blobReader) read(id string) ([]byte, error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.err != nil {
+		return nil, b.err
+	}
+	data, err := b.exchange(id)
+	if err != nil {
+		b.stop()
+		// The cause is flattened to text, so that it can never pass for a missing file.
+		b.err = errors.New(gitError("cat-file", err, b.stderr.String()).Error())
+	}
+	return data, b.err
+}
+
+func (b *blobReader) exchange(id string) ([]byte, error) {
+	if b.cmd == nil {
+		if err := b.start(); err != nil {
+			return nil, err
+		}
+	}
+	if _, err := io.WriteString(b.requests, id+"\n"); err != nil {
+		return nil, err
+	}
+	header, err := b.replies.ReadString('\n')
+	if err != nil {
+		return nil, err
+	}
+	size, err := strconv.Atoi(strings.TrimSpace(header[strings.LastIndexByte(header, ' ')+1:]))
+	if err != nil {
+		return nil, fmt.Errorf("the object %s is missing; run git fetch", id)
+	}
+	data := make([]byte, min(size, MaxFileSize+1))
+	if _, err := io.ReadFull(b.replies, data); err != nil {
+		return nil, err
+	}
+	_, err = b.replies.Discard(size - len(data) + 1)
+	return data, err
+}
+
+func (b *blobReader) stop() {
+	if b.cmd != nil {
+		_ = b.requests.Close()
+		_, _ = io.Copy(io.Discard, b.replies)
+		_ = b.cmd.Wait() // every reply that mattered was checked as it came
+		b.cmd = nil
+	}
+}
+
+func (b *blobReader) close() {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.stop()
+}

@@ -1,0 +1,178 @@
+// Package revision reads the files of one side of a comparison: a commit, the index, the work
+// tree, a folder or a set of texts. No path leads outside its root.
+package revision
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/contract-gate/contract-gate/internal/parallel"
+)
+
+// MaxFileSize is the largest file that is parsed. Read returns one byte more of a larger file.
+const MaxFileSize = 64 << 20
+
+const maxLinks = 40
+
+// ErrOutside is the error for a path or symbolic link that leaves the revision's root.
+var ErrOutside = errors.New("it leads outside the repository")
+
+// store is where a revision's bytes are. Its paths are clean, and read's has no link in it.
+type store interface {
+	list() ([]string, error)
+	// link returns the target of a symbolic link.
+	link(name string) (target string, isLink bool, err error)
+	// knownID returns the blob ID if that needs no reading, or "".
+	knownID(name string) string
+	read(name string) ([]byte, error)
+	close()
+}
+
+// Revision is a read-only set of files. It is safe for concurrent use.
+type Revision struct {
+	// Name says what the revision is, for people.
+	Name string
+	// Commit is the commit ID, if the revision is a commit.
+	Commit string
+	// Prefix is put before paths in reports.
+	Prefix string
+
+	store  store
+	format objectFormat
+	files  func() ([]string, error)
+	links  parallel.Memo[string, resolved]
+	ids    sync.Map
+}
+
+type resolved struct {
+	name string
+	err  error
+}
+
+func newRevision(name string, s store, format objectFormat) *Revision {
+	return &Revision{Name: name, store: s, format: format, files: sync.OnceValues(func() ([]string, error) {
+		names, err := s.list()
+		slices.Sort(names)
+		return slices.Compact(names), err
+	})}
+}
+
+// Close releases the revision's files and processes.
+func (r *Revision) Close() { r.store.close() }
+
+// Files returns every path in order, leaving out what git ignores.
+func (r *Revision) Files() ([]string, error) { return r.files() }
+
+// Label returns a path as reports show it.
+func (r *Revision) Label(name string) string {
+	if r.Prefix == "" {
+		return name
+	}
+	return path.Join(r.Prefix, name)
+}
+
+// Resolve returns the path that name leads to once symbolic links are followed.
+func (r *Revision) Resolve(name string) (string, error) { return r.resolve(path.Clean(name), 0) }
+
+func (r *Revision) resolve(name string, links int) (string, error) {
+	if name == ".." || strings.HasPrefix(name, "../") || path.IsAbs(name) {
+		return "", ErrOutside
+	}
+	if name == "." {
+		return name, nil
+	}
+	folder, base := path.Dir(name), path.Base(name)
+	if strings.EqualFold(base, ".git") {
+		return "", ErrOutside // its config may hold a token
+	}
+	walk := func() resolved {
+		name, err := r.resolve(folder, links)
+		return resolved{name, err}
+	}
+	var parent resolved
+	if links == 0 {
+		parent = r.links.Get(folder, walk)
+	} else {
+		parent = walk()
+	}
+	if parent.err != nil {
+		return "", parent.err
+	}
+	if parent.name != folder {
+		name = path.Join(parent.name, base)
+	}
+	target, isLink, err := r.store.link(name)
+	switch {
+	case err != nil || !isLink:
+		return name, err
+	case links >= maxLinks:
+		return "", fmt.Errorf("its symbolic links form a loop: %w", fs.ErrNotExist)
+	case path.IsAbs(target):
+		return "", ErrOutside
+	}
+	return r.resolve(path.Join(parent.name, target), links+1)
+}
+
+// Read returns the content of a resolved path. A folder counts as missing.
+func (r *Revision) Read(name string) ([]byte, error) {
+	data, err := r.store.read(name)
+	if err == nil && r.KnownID(name) == "" {
+		r.ids.Store(name, r.format.blobID(data))
+	}
+	return data, err
+}
+
+// KnownID returns the git blob ID of a resolved path, or "" until the file is read.
+func (r *Revision) KnownID(name string) string {
+	if id := r.store.knownID(name); id != "" {
+		return id
+	}
+	id, _ := r.ids.Load(name)
+	known, _ := id.(string)
+	return known
+}
+
+// Identity is equal for paths that lead to the same content under the same name, and is "" for
+// a path that leads to no file.
+func (r *Revision) Identity(name string) (string, error) {
+	name, err := r.Resolve(name)
+	if err == nil && r.KnownID(name) == "" {
+		_, err = r.Read(name)
+	}
+	switch {
+	case Absent(err):
+		return "", nil
+	case err != nil:
+		return "", err
+	}
+	return r.KnownID(name) + name, nil
+}
+
+// Absent reports whether err means that the revision has no such file, as against a fault.
+func Absent(err error) bool { return errors.Is(err, fs.ErrNotExist) || errors.Is(err, ErrOutside) }
+
+// Texts returns a revision that holds the given files. With none, it is the empty revision.
+func Texts(name string, files map[string]string) *Revision {
+	return newRevision(name, textStore(files), sha1Format)
+}
+
+type textStore map[string]string
+
+func (s textStore) list() ([]string, error)         { return slices.Collect(maps.Keys(s)), nil }
+func (textStore) link(string) (string, bool, error) { return "", false, nil }
+func (textStore) knownID(string) string             { return "" }
+func (textStore) close()                            {}
+
+func (s textStore) read(name string) ([]byte, error) {
+	text, ok := s[name]
+	if !ok {
+		return nil, fs.ErrNotExist
+	}
+	return []byte(text), nil
+}

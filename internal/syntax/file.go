@@ -1,0 +1,207 @@
+package syntax
+
+import (
+	"bytes"
+	"fmt"
+	"path"
+	"regexp"
+	"strings"
+	"sync"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/contract-gate/contract-gate/contract"
+	"github.com/contract-gate/contract-gate/internal/revision"
+)
+
+// The limits on a file's structure.
+const (
+	MaxDepth       = 512
+	MaxAliasGrowth = 100
+)
+
+// LimitError is an input that is too large or too deep to check.
+type LimitError struct{ File, Limit string }
+
+func (e *LimitError) Error() string {
+	return fmt.Sprintf("%s is over a limit: %s; split it, or leave it out with `exclude`", e.File, e.Limit)
+}
+
+func tooDeep(f *File) error {
+	return &LimitError{f.Source.Path, fmt.Sprintf("it is nested more than %d levels deep", MaxDepth)}
+}
+
+// Error is a file that cannot be read as what it should be.
+type Error struct {
+	contract.Origin
+	Message string
+}
+
+func (e *Error) Error() string { return e.Position() + ": " + e.Message }
+
+// Problem returns the error as a problem of a kind.
+func (e *Error) Problem(kind contract.ProblemKind) contract.Problem {
+	return contract.Problem{
+		Origin: e.Origin, Kind: kind, Subject: path.Base(e.File()) + " syntax", Message: e.Message,
+		Help: "mend the file; until it parses, nothing in it can be checked",
+	}
+}
+
+// File is the content of a path. Both sides of a comparison share a File when theirs are equal.
+type File struct {
+	// Path is the path in the revision; Source.Path is how reports show it.
+	Path   string
+	Source *contract.Source
+
+	size     int
+	once     sync.Once
+	root     *Node
+	repeated []*Node
+	err      error
+}
+
+// NewFile decodes the bytes of a file. Nothing is parsed until it is needed.
+func NewFile(name, label string, data []byte) *File {
+	return &File{Path: name, Source: &contract.Source{Path: label, Text: Decode(data)}, size: len(data)}
+}
+
+// Decode returns text as UTF-8 without a byte order mark. Invalid bytes stay as they are.
+func Decode(data []byte) []byte {
+	if len(data) == 0 || data[0] < utf8.RuneSelf {
+		return data
+	}
+	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data) // neither decoder fails
+	return text
+}
+
+// Extension returns a path's extension in lower case.
+func Extension(name string) string { return strings.ToLower(path.Ext(name)) }
+
+var mergeMarker = regexp.MustCompile(`(?m)^<{7} `)
+
+// IsLFSPointer reports whether the file stands in for one that is stored in Git LFS.
+func (f *File) IsLFSPointer() bool {
+	return bytes.HasPrefix(f.Source.Text, []byte("version https://git-lfs.github.com/spec/"))
+}
+
+// CheckText returns the reason why the file is no contract in any language, or nil.
+func (f *File) CheckText() error {
+	text := f.Source.Text
+	switch {
+	case f.size > revision.MaxFileSize:
+		return &LimitError{f.Source.Path, fmt.Sprintf("it is larger than %d MiB", revision.MaxFileSize>>20)}
+	case f.IsLFSPointer():
+		return &Error{f.Source.Start(), "this is a Git LFS pointer, not the file itself; keep contracts out of LFS"}
+	case !utf8.Valid(text) || bytes.IndexByte(text, 0) >= 0:
+		at := bytes.IndexFunc(text, func(r rune) bool { return r == 0 || r == utf8.RuneError })
+		return &Error{f.Source.Span(at, at), "the file is not UTF-8 text; save it as UTF-8"}
+	case bytes.Contains(text, []byte("\n>>>>>>> ")):
+		if at := mergeMarker.FindIndex(text); at != nil {
+			return &Error{f.Source.Span(at[0], at[1]-1), "the file has an unresolved merge conflict"}
+		}
+	}
+	return nil
+}
+
+// Parse returns the file's value: JSON for .json and .avsc, YAML for any other. The error is an
+// *Error or a *LimitError.
+func (f *File) Parse() (*Node, error) {
+	f.once.Do(func() {
+		if f.err = f.CheckText(); f.err != nil {
+			return
+		}
+		switch Extension(f.Path) {
+		case ".json", ".avsc":
+			f.root, f.err = parseJSON(f)
+		default:
+			f.root, f.err = parseYAML(f)
+		}
+	})
+	return f.root, f.err
+}
+
+// RepeatedKeys returns a problem for each key that a parsed file has twice in one mapping.
+func (f *File) RepeatedKeys() []contract.Problem {
+	var problems []contract.Problem
+	for _, member := range f.repeated {
+		problem := member.Problem(contract.InvalidDocument, "duplicate", "duplicate key %q", member.Name)
+		problem.Origin, problem.Help = member.KeyPlace(), "keep one of the two; tools disagree on which counts"
+		problems = append(problems, problem)
+	}
+	return problems
+}
+
+func (f *File) origin(s span) contract.Origin {
+	end := int(s.end)
+	if end == 0 {
+		end = utf8.RuneCount(f.Source.Line(int(s.line))) + 1
+	}
+	return contract.Origin{
+		Source: f.Source, Line: int(s.line), Column: int(s.column), EndLine: int(s.line),
+		EndColumn: max(end, int(s.column)+1),
+	}
+}
+
+// builder allocates the nodes of one file in blocks.
+type builder struct {
+	file  *File
+	nodes []Node
+	items []*Node
+}
+
+func (b *builder) blockSize() int { return min(len(b.file.Source.Text)/64+4, 512) }
+
+func (b *builder) node(parent *Node) *Node {
+	if len(b.nodes) == 0 {
+		b.nodes = make([]Node, b.blockSize())
+	}
+	n := &b.nodes[0]
+	b.nodes = b.nodes[1:]
+	n.File, n.Parent = b.file, parent
+	return n
+}
+
+// list returns an empty slice with room for size items.
+func (b *builder) list(size int) []*Node {
+	if len(b.items) < size {
+		b.items = make([]*Node, max(size, b.blockSize()))
+	}
+	list := b.items[:0:size]
+	b.items = b.items[size:]
+	return list
+}
+
+func (b *builder) finishMap(n *Node) { b.file.repeated = append(b.file.repeated, n.index()...) }
+
+// cursor turns offsets into positions and back, going forwards only.
+type cursor struct {
+	text         []byte
+	offset       int
+	line, column int32
+}
+
+func newCursor(text []byte) cursor { return cursor{text: text, line: 1, column: 1} }
+
+func (c *cursor) step() {
+	switch b := c.text[c.offset]; {
+	case b == '\n', b == '\r' && (c.offset+1 == len(c.text) || c.text[c.offset+1] != '\n'):
+		c.line, c.column = c.line+1, 1
+	case utf8.RuneStart(b):
+		c.column++
+	}
+	c.offset++
+}
+
+func (c *cursor) toOffset(offset int) {
+	for c.offset < offset {
+		c.step()
+	}
+}
+
+func (c *cursor) toPosition(line, column int32) {
+	for c.offset < len(c.text) && (c.line < line || c.line == line && c.column < column || !utf8.RuneStart(c.text[c.offset])) {
+		c.step()
+	}
+}

@@ -1,0 +1,135 @@
+package syntax
+
+import (
+	"errors"
+	"fmt"
+	"sync"
+
+	"github.com/contract-gate/contract-gate/internal/parallel"
+	"github.com/contract-gate/contract-gate/internal/revision"
+)
+
+// Cache lets the trees of one run share the files that are equal. The zero Cache is ready to use.
+type Cache struct{ files parallel.Memo[fileKey, opened] }
+
+type fileKey struct{ path, label, id string }
+
+type opened struct {
+	file *File
+	err  error
+}
+
+// Tree is the files of a revision. It is safe for concurrent use.
+//
+// A fault of the machine or an input over a limit must stop the run wherever it is met, so the
+// tree keeps it: ask Err before trusting anything that was read.
+type Tree struct {
+	Revision *revision.Revision
+	// Mirrors maps URL prefixes to the folders that hold copies of those documents.
+	Mirrors map[string]string
+
+	cache *Cache
+	files parallel.Memo[string, opened]
+	mu    sync.Mutex
+	err   error
+}
+
+// NewTree returns the tree of a revision.
+func NewTree(r *revision.Revision, cache *Cache, mirrors map[string]string) *Tree {
+	return &Tree{Revision: r, Mirrors: mirrors, cache: cache}
+}
+
+// Err returns what makes the run unable to go on, or nil.
+func (t *Tree) Err() error {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.err
+}
+
+// Fail records an error that must stop the run. Of several, the same one is kept on every run.
+func (t *Tree) Fail(err error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if err != nil && (t.err == nil || err.Error() < t.err.Error()) {
+		t.err = err
+	}
+}
+
+// Paths returns every path of the revision, in order.
+func (t *Tree) Paths() []string {
+	paths, err := t.Revision.Files()
+	t.Fail(err)
+	return paths
+}
+
+// Identity returns revision.Identity of a path.
+func (t *Tree) Identity(name string) string {
+	identity, err := t.Revision.Identity(name)
+	t.failToRead(name, err)
+	return identity
+}
+
+func (t *Tree) failToRead(name string, err error) {
+	if err != nil && !revision.Absent(err) {
+		t.Fail(fmt.Errorf("cannot read %s in %s: %w", name, t.Revision.Name, err))
+	}
+}
+
+// Open returns the file that a path leads to.
+func (t *Tree) Open(name string) (*File, error) {
+	result := t.files.Get(name, func() opened { return t.open(name) })
+	return result.file, result.err
+}
+
+func (t *Tree) open(name string) opened {
+	resolved, err := t.Revision.Resolve(name)
+	if err != nil {
+		t.failToRead(name, err)
+		return opened{err: err}
+	}
+	if id := t.Revision.KnownID(resolved); id != "" {
+		return t.cache.files.Get(fileKey{resolved, t.Revision.Label(resolved), id}, func() opened {
+			data, err := t.Read(resolved)
+			return opened{NewFile(resolved, t.Revision.Label(resolved), data), err}
+		})
+	}
+	data, err := t.Read(resolved)
+	if err != nil {
+		return opened{err: err}
+	}
+	return opened{file: t.Keep(resolved, data)}
+}
+
+// Read returns the bytes of a resolved path without keeping them.
+func (t *Tree) Read(name string) ([]byte, error) {
+	data, err := t.Revision.Read(name)
+	t.failToRead(name, err)
+	return data, err
+}
+
+// Keep turns what Read returned into the path's File, which saves Open from reading it again.
+func (t *Tree) Keep(name string, data []byte) *File {
+	label := t.Revision.Label(name)
+	return t.cache.files.Get(fileKey{name, label, t.Revision.KnownID(name)}, func() opened {
+		return opened{file: NewFile(name, label, data)}
+	}).file
+}
+
+// Parse returns the value of a file, or why it has none.
+func (t *Tree) Parse(f *File) (*Node, *Error) {
+	root, err := f.Parse()
+	return root, t.Placed(f, err)
+}
+
+// Placed returns an error in reading a file as an *Error. One that is not the file's own fault
+// also stops the run.
+func (t *Tree) Placed(f *File, err error) *Error {
+	if err == nil {
+		return nil
+	}
+	if placed, ok := errors.AsType[*Error](err); ok {
+		return placed
+	}
+	t.Fail(err)
+	return &Error{f.Source.Start(), err.Error()}
+}

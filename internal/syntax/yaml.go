@@ -1,0 +1,284 @@
+package syntax
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"unicode/utf8"
+
+	"go.yaml.in/yaml/v4"
+	"go.yaml.in/yaml/v4/plugin/loaderlimits"
+)
+
+type yamlParser struct {
+	builder
+	masked  bool
+	cursor  cursor
+	anchors map[*yaml.Node]anchor
+	// written counts the file's nodes, and expanded those that its aliases stand for too.
+	written, expanded int
+	deepest           int
+}
+
+// anchor is an anchored node with its expanded size and height.
+type anchor struct {
+	node         *Node
+	size, height int
+}
+
+func parseYAML(f *File) (*Node, error) {
+	text, masked := maskYAML(f.Source.Text)
+	p := yamlParser{builder: builder{file: f}, masked: masked, cursor: newCursor(f.Source.Text)}
+	document, err := p.load(text)
+	if err != nil {
+		return nil, err
+	}
+	root, err := p.value(document, nil, 1)
+	if err == nil && p.expanded > MaxAliasGrowth*p.written {
+		return nil, &LimitError{f.Source.Path, fmt.Sprintf("its aliases expand it more than %d times", MaxAliasGrowth)}
+	}
+	return root, err
+}
+
+func (p *yamlParser) load(text []byte) (*yaml.Node, error) {
+	var deep error
+	limits := loaderlimits.New(loaderlimits.DepthFunc(func(depth int, _ *yaml.DepthContext) error {
+		if depth > MaxDepth {
+			deep = tooDeep(p.file)
+		}
+		return deep
+	}))
+	loader, err := yaml.NewLoader(bytes.NewReader(text), yaml.WithPlugin(limits))
+	var only *yaml.Node
+	for err == nil {
+		var document yaml.Node
+		if err = loader.Load(&document); err != nil {
+			break
+		}
+		switch root := document.Content[0]; {
+		case root.Kind == yaml.ScalarNode && root.Value == "": // a stray "---"
+		case only != nil:
+			return nil, p.fail(root, "the file holds several YAML documents; keep one in each file")
+		default:
+			only = root
+		}
+	}
+	switch {
+	case deep != nil:
+		return nil, deep
+	case !errors.Is(err, io.EOF):
+		return nil, p.explain(err)
+	case only == nil:
+		return nil, &Error{p.file.Source.Start(), "the file is empty"}
+	}
+	return only, nil
+}
+
+func (p *yamlParser) explain(err error) error {
+	failure, ok := errors.AsType[*yaml.LoadError](err)
+	if !ok {
+		return &Error{p.file.Source.Start(), "not valid YAML: " + err.Error()}
+	}
+	source, mark, message := p.file.Source, failure.Mark, "not valid YAML: "+failure.Message
+	if failure.ContextMsg != "" && failure.ContextMark.Line > 0 && failure.ContextMark.Line != mark.Line {
+		message += fmt.Sprintf(" (%s from line %d)", failure.ContextMsg, failure.ContextMark.Line)
+	}
+	if mark.Line == 0 {
+		return &Error{source.Span(mark.Index, mark.Index), message}
+	}
+	line := min(mark.Line, source.LineCount())
+	if text := source.Line(line); bytes.HasPrefix(bytes.TrimLeft(text, " "), []byte("\t")) {
+		message += "; YAML is indented with spaces, not tabs"
+	}
+	column := int32(max(mark.Column, 1))
+	return &Error{p.file.origin(span{int32(line), column, column + 1}), message}
+}
+
+func (p *yamlParser) fail(at *yaml.Node, message string) error {
+	return &Error{p.file.origin(span{line: int32(at.Line), column: int32(at.Column)}), message}
+}
+
+func (p *yamlParser) value(y *yaml.Node, parent *Node, depth int) (*Node, error) {
+	n := p.node(parent)
+	p.written++
+	if y.Kind == yaml.AliasNode {
+		return n, p.alias(y, n, depth)
+	}
+	before, deepest := p.expanded, p.deepest
+	p.expanded++
+	p.deepest = depth
+	n.span = span{line: int32(y.Line), column: int32(y.Column)}
+	var err error
+	switch {
+	case y.Kind == yaml.ScalarNode:
+		err = p.scalar(y, n)
+	case depth > MaxDepth:
+		err = tooDeep(p.file)
+	case y.Kind == yaml.SequenceNode:
+		err = p.sequence(y, n, depth)
+	default:
+		err = p.mapping(y, n, depth)
+	}
+	if y.Anchor != "" {
+		p.remember(y, anchor{n, p.expanded - before, p.deepest - depth})
+	}
+	p.deepest = max(p.deepest, deepest)
+	return n, err
+}
+
+func (p *yamlParser) remember(y *yaml.Node, a anchor) {
+	if p.anchors == nil {
+		p.anchors = map[*yaml.Node]anchor{}
+	}
+	p.anchors[y] = a
+}
+
+// alias shares the anchored node's items, so that nothing is expanded in memory.
+func (p *yamlParser) alias(y *yaml.Node, n *Node, depth int) error {
+	target, done := p.anchors[y.Alias]
+	if !done {
+		return p.fail(y, fmt.Sprintf("the alias *%s is inside its own anchor; use $ref for recursion", y.Value))
+	}
+	if depth+target.height > MaxDepth+1 {
+		return tooDeep(p.file)
+	}
+	const cannotOverflow = 1 << 30
+	p.expanded, p.deepest = min(p.expanded+target.size, cannotOverflow), max(p.deepest, depth+target.height)
+	parent := n.Parent
+	*n = *target.node
+	n.Parent, n.Name, n.key = parent, "", span{}
+	return nil
+}
+
+func (p *yamlParser) sequence(y *yaml.Node, n *Node, depth int) error {
+	n.Kind, n.Items = List, p.list(len(y.Content))
+	for _, element := range y.Content {
+		item, err := p.value(element, n, depth+1)
+		if err != nil {
+			return err
+		}
+		n.Items = append(n.Items, item)
+	}
+	return nil
+}
+
+func (p *yamlParser) mapping(y *yaml.Node, n *Node, depth int) error {
+	n.Kind, n.Items = Map, p.list(len(y.Content)/2)
+	var merged []*Node
+	for i := 0; i+1 < len(y.Content); i += 2 {
+		key := y.Content[i]
+		name, at, err := p.key(key)
+		if err != nil {
+			return err
+		}
+		member, err := p.value(y.Content[i+1], n, depth+1)
+		if err != nil {
+			return err
+		}
+		switch {
+		case key.Tag != "!!merge":
+			member.Name, member.key = name, at
+			n.Items = append(n.Items, member)
+		case member.Kind == List:
+			merged = append(merged, member.Items...)
+		default:
+			merged = append(merged, member)
+		}
+	}
+	p.finishMap(n)
+	return p.merge(y, n, merged)
+}
+
+// merge adds the members of merge keys. The mapping's own win, then the earlier source's.
+func (p *yamlParser) merge(y *yaml.Node, n *Node, sources []*Node) error {
+	for _, source := range sources {
+		if source.Kind != Map {
+			return p.fail(y, "a merge key (<<) takes a mapping or a list of mappings")
+		}
+		if p.expanded > MaxAliasGrowth*len(p.file.Source.Text) {
+			return nil // over the limit whatever follows, which parseYAML reports
+		}
+		own := *n
+		for _, member := range source.Items {
+			if own.Get(member.Name) == nil {
+				n.Items = append(n.Items, member)
+			}
+		}
+		n.index()
+	}
+	return nil
+}
+
+func (p *yamlParser) key(y *yaml.Node) (string, span, error) {
+	named := y
+	if y.Kind == yaml.AliasNode {
+		named = y.Alias
+	}
+	if named.Kind != yaml.ScalarNode {
+		return "", span{}, p.fail(y, "a key must be a string; quote a value that starts with { or [")
+	}
+	if y.Anchor != "" {
+		if _, err := p.value(y, nil, 1); err != nil {
+			return "", span{}, err
+		}
+	}
+	return p.text(named), p.scalarSpan(y), nil
+}
+
+func (p *yamlParser) text(y *yaml.Node) string {
+	if p.masked {
+		return unmaskYAML(y.Value, y.Style&yaml.DoubleQuotedStyle != 0)
+	}
+	return y.Value
+}
+
+func (p *yamlParser) scalar(y *yaml.Node, n *Node) error {
+	n.Kind, n.Text, n.span = String, p.text(y), p.scalarSpan(y)
+	n.literal = y.Style&yaml.LiteralStyle != 0
+	if y.Style&yaml.TaggedStyle == 0 {
+		if y.Style == 0 {
+			n.Kind, n.Text = readPlain(n.Text)
+		}
+		return nil
+	}
+	switch y.Tag {
+	case "!!str", "!!timestamp", "!!binary":
+	case "!!null", "!!bool", "!!int", "!!float":
+		n.Kind, n.Text = readPlain(n.Text)
+	default:
+		return p.fail(y, fmt.Sprintf("the YAML tag %s has no meaning in a contract", y.Tag))
+	}
+	return nil
+}
+
+// scalarSpan finds the end of a scalar, which the YAML library does not give.
+func (p *yamlParser) scalarSpan(y *yaml.Node) span {
+	at := span{line: int32(y.Line), column: int32(y.Column)}
+	const longEnoughToFold = 60
+	switch {
+	case y.Anchor != "":
+	case y.Style == 0 && len(y.Value) < longEnoughToFold:
+		at.end = at.column + int32(utf8.RuneCountInString(y.Value))
+	case y.Style == yaml.SingleQuotedStyle || y.Style == yaml.DoubleQuotedStyle:
+		p.cursor.toPosition(at.line, at.column)
+		if width := quotedWidth(p.cursor.text[p.cursor.offset:]); width > 0 {
+			at.end = at.column + int32(width)
+		}
+	}
+	return at
+}
+
+// quotedWidth returns the columns of the quoted string at the start of text, or 0 if it goes
+// past the end of the line.
+func quotedWidth(text []byte) int {
+	for i := 1; i < len(text) && text[i] != '\n'; i++ {
+		switch quote := text[0]; {
+		case quote == '"' && text[i] == '\\', quote == '\'' && bytes.HasPrefix(text[i:], []byte("''")):
+			i++
+		case text[i] == quote:
+			return utf8.RuneCount(text[:i+1])
+		}
+	}
+	return 0
+}
