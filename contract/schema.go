@@ -40,6 +40,8 @@ const (
 // CompareOptions configures Schema.Compare.
 type CompareOptions struct {
 	ContentModel ContentModel
+	// Examples are sample messages, which witnesses borrow values from.
+	Examples []any
 }
 
 // Violation is one way in which a message does not fit its schema.
@@ -49,4 +51,15 @@ type Violation struct {
 	Rule string
 	// Detail may quote the message.
 	Detail string
+}
+
+// Describe returns the violation in full, for a message that is no secret.
+func (v Violation) Describe() string {
+	switch {
+	case len(v.Path) == 0:
+		return v.Detail
+	case v.Detail == v.Rule:
+		return `"` + FieldName(v.Path) + `" ` + v.Rule
+	}
+	return `at "` + FieldName(v.Path) + `", ` + v.Detail
 }

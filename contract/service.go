@@ -161,6 +161,7 @@ type Message struct {
 	Correlation  Location
 	PartitionKey Location
 	Settings     Settings
+	Examples     map[Part][]any
 	// LargestExample is the place and the size in bytes of the largest example payload.
 	LargestExample     Origin
 	LargestExampleSize int

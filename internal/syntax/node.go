@@ -268,3 +268,8 @@ func (n *Node) Problem(kind contract.ProblemKind, code, format string, args ...a
 		Message: fmt.Sprintf(format, args...),
 	}
 }
+
+// Null returns a null at the same place as n.
+func (n *Node) Null() *Node {
+	return &Node{Name: n.Name, Parent: n.Parent, File: n.File, key: n.key, span: n.span}
+}

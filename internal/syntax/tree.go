@@ -10,7 +10,9 @@ import (
 )
 
 // Cache lets the trees of one run share the files that are equal. The zero Cache is ready to use.
-type Cache struct{ files parallel.Memo[fileKey, opened] }
+type Cache struct {
+	files parallel.Memo[fileKey, opened]
+}
 
 type fileKey struct{ path, label, id string }
 

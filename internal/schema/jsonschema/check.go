@@ -1,0 +1,250 @@
+package jsonschema
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/contract-gate/contract-gate/contract"
+	"github.com/contract-gate/contract-gate/internal/suggest"
+	"github.com/contract-gate/contract-gate/internal/syntax"
+)
+
+var typeNames = map[string]contract.Types{
+	"null": contract.Null, "boolean": contract.Boolean, "integer": contract.Integer, "number": contract.Number,
+	"string": contract.String, "array": contract.Array, "object": contract.Object,
+}
+
+func (c *Compiler) flaw(n *node, at *syntax.Node, help, format string, args ...any) {
+	n.flaws = append(n.flaws, at)
+	c.reader.ReportWithHelp(at.Problem(contract.InvalidSchema, "keyword", format, args...), help)
+}
+
+func (c *Compiler) slip(at *syntax.Node, help, format string, args ...any) {
+	c.reader.ReportWithHelp(at.Problem(contract.UnknownKeyword, "keyword", format, args...), help)
+}
+
+// admit reports whether a member of a schema is a well-formed keyword that has an effect there.
+func (c *Compiler) admit(n *node, member *syntax.Node) (keywordSpec, bool) {
+	spec, known := keywordSpecs[member.Name]
+	switch {
+	case !known:
+		if !strings.HasPrefix(member.Name, "x-") {
+			if question := suggest.DidYouMean(member.Name, keywordNames); question != "" {
+				c.slip(member, question, "%q is not a keyword, so it has no effect", member.Name)
+			}
+		}
+	case spec.id == kwAnnotation:
+	case spec.id == kwNullable && (!member.True() || n.dialect == n.dialect.draft()):
+		if member.True() {
+			c.slip(member, `add "null" to type`, "nullable has no effect in %s", n.dialect)
+		}
+	case n.dialect < spec.since || n.dialect > spec.until:
+		c.slip(member, "name a draft that has it in $schema, or remove it", "%s has no effect in %s", member.Name, n.dialect)
+	case n.dialect < Draft2019 && spec.id > kwRef && spec.id < kwDefault && n.at.Ref() != nil:
+		if spec.id != kwType && spec.id != kwNullable { // generators repeat these two, harmlessly
+			c.slip(member, "put the $ref inside allOf", "%s has no effect beside $ref in %s", member.Name, n.dialect)
+		}
+	default:
+		fault, help := malformed(spec.form, member, n.dialect)
+		if fault == "" {
+			return spec, true
+		}
+		c.flaw(n, member, cmp.Or(help, "correct the keyword or remove it"), "%s %s", member.Name, fault)
+	}
+	return spec, false
+}
+
+// malformed says what is wrong with a keyword's value, or returns "".
+func malformed(f form, at *syntax.Node, dialect Dialect) (fault, help string) {
+	switch f {
+	case aString, aReference:
+		return unless(at, syntax.String), ""
+	case aBoolean:
+		return unless(at, syntax.Bool), ""
+	case aList:
+		return unless(at, syntax.List), ""
+	case aSchemaMap:
+		return unless(at, syntax.Map), ""
+	case aNumber, aPositiveNumber, aCount, anExclusiveBound:
+		return malformedNumber(f, at, dialect)
+	case aNameList:
+		return malformedNames(at), "list the names in the object's own required"
+	case aPattern:
+		return cmp.Or(unless(at, syntax.String), malformedPattern(at.Text)), ""
+	case aTypeList:
+		return malformedType(at)
+	case aSchemaList:
+		if at.Is(syntax.List) && len(at.Items) == 0 {
+			return "must not be empty", ""
+		}
+		return unless(at, syntax.List), ""
+	case aPatternMap, aDependencyMap:
+		for _, member := range at.Members() {
+			if f == aPatternMap {
+				fault = cmp.Or(fault, malformedPattern(member.Name))
+			} else if member.Is(syntax.List) {
+				fault = cmp.Or(fault, malformedNames(member))
+			}
+		}
+		return cmp.Or(unless(at, syntax.Map), fault), ""
+	case aSchemaOrTuple:
+		if at.Is(syntax.List) && dialect == Draft2020 {
+			return "must be one schema in draft 2020-12", "use prefixItems for a tuple"
+		}
+	case anyValue, aSchema:
+	}
+	return "", ""
+}
+
+func unless(at *syntax.Node, kind syntax.Kind) string {
+	if at.Is(kind) {
+		return ""
+	}
+	return fmt.Sprintf("must be %s, not %s", kind, at.Kind)
+}
+
+func malformedNumber(f form, at *syntax.Node, dialect Dialect) (fault, help string) {
+	if f == anExclusiveBound && dialect < Draft6 {
+		return unless(at, syntax.Bool), "in " + dialect.String() + " it is a flag beside minimum or maximum"
+	}
+	if !at.Is(syntax.Number) {
+		return unless(at, syntax.Number), ""
+	}
+	switch d := parseDecimal(at.Text); {
+	case !d.workable():
+		return fmt.Sprintf("has more than %d digits when written out", maxDigits), ""
+	case f == aPositiveNumber && d.sign() <= 0:
+		return "must be greater than 0", ""
+	case f == aCount && (d.sign() < 0 || !d.isInteger()):
+		return "must be a whole number, 0 or more", ""
+	}
+	return "", ""
+}
+
+func malformedNames(at *syntax.Node) string {
+	if !at.Is(syntax.List) {
+		return fmt.Sprintf("must be a list of names, not %s", at.Kind)
+	}
+	for _, name := range at.Items {
+		if name.Kind != syntax.String && name.Kind != syntax.Number {
+			return fmt.Sprintf("must list names, not %s", name.Kind)
+		}
+	}
+	return ""
+}
+
+func malformedPattern(source string) string {
+	if err := compilePattern(source).err; err != nil {
+		return fmt.Sprintf("%q is not a regular expression: %v", source, err)
+	}
+	return ""
+}
+
+func oneOrMany(at *syntax.Node) []*syntax.Node {
+	if at.Is(syntax.List) {
+		return at.Items
+	}
+	return []*syntax.Node{at}
+}
+
+func malformedType(at *syntax.Node) (fault, help string) {
+	if at.Is(syntax.List) && len(at.Items) == 0 {
+		return "must not be empty", ""
+	}
+	for _, name := range oneOrMany(at) {
+		switch {
+		case name.Is(syntax.Null):
+			return "has a bare null", `quote it: "null"`
+		case !name.Is(syntax.String):
+			return fmt.Sprintf("must name a type, and is %s", name.Kind), ""
+		case typeNames[name.Text] == 0:
+			return fmt.Sprintf("%q does not exist", name.Text), suggest.Among(name.Text, slices.Sorted(maps.Keys(typeNames)))
+		}
+	}
+	return "", ""
+}
+
+// ownTypes returns what the node's own type keyword allows.
+func (n *node) ownTypes() contract.Types {
+	k := n.get(kwType)
+	if k == nil {
+		return contract.AnyJSON
+	}
+	var types contract.Types
+	for _, name := range oneOrMany(k.at) {
+		types |= typeNames[name.Text]
+	}
+	if n.get(kwNullable) != nil {
+		types |= contract.Null
+	}
+	return types
+}
+
+// checkSlips reports keywords that are legal and cannot be what was meant.
+func (c *Compiler) checkSlips(n *node) {
+	types := n.ownTypes()
+	if k := n.get(kwItems); k != nil && types&contract.Array == 0 {
+		c.slip(k.at, "make the type array, or use properties", "items has no effect on %s", types)
+	}
+	properties := n.get(kwProperties).value()
+	if properties != nil && types&contract.Object == 0 {
+		c.slip(properties, "make the type object, or move them under items", "properties has no effect on %s", types)
+	}
+	combined := slices.ContainsFunc(n.keywords, func(k keyword) bool { return k.inPlace() || k.id == kwPatternProperties })
+	if branch := n.at.Parent.Is(syntax.List) || n.name() == "then" || n.name() == "else"; properties != nil && !combined && !branch {
+		for _, name := range n.get(kwRequired).value().Elements() {
+			if properties.Get(name.Text) == nil {
+				c.slip(name, cmp.Or(suggest.DidYouMean(name.Text, properties.Names()), "declare it under properties"),
+					"%q is required and not declared", name.Text)
+			}
+		}
+	}
+	c.checkEnum(n, types)
+	if n.dialect == OpenAPI {
+		c.checkOpenAPI(n)
+	}
+}
+
+func (c *Compiler) checkEnum(n *node, types contract.Types) {
+	values := n.get(kwEnum).value().Elements()
+	seen := make(map[string]bool, len(values))
+	for _, at := range values {
+		value := at.Value()
+		switch text := canonical(value); {
+		case seen[text]:
+			c.reader.ReportWithHelp(at.Problem(contract.InvalidSchema, "enum", "enum lists %s twice", text), "remove one")
+		case typeOf(value)&types == 0:
+			c.reader.ReportWithHelp(at.Problem(contract.InvalidSchema, "enum", "the enum value %s is not of type %s", text, types),
+				"correct the value or the type; in YAML, quote a string that looks like a number")
+		default:
+			seen[text] = true
+		}
+	}
+}
+
+// checkSamples reports a default or an example that its own schema rejects.
+func (c *Compiler) checkSamples(n *node) {
+	check := func(what string, sample *syntax.Node) {
+		if c.samples == nil {
+			c.samples = newTable()
+		}
+		value := sample.Value()
+		if newEvaluator().eval(c.samples.lower(n), value) != no {
+			return
+		}
+		if violations := explainRejection(n, value); len(violations) > 0 {
+			c.reader.ReportWithHelp(sample.Problem(contract.InvalidSchema, what, "the %s does not fit its schema: %s", what, violations[0].Describe()),
+				"correct the "+what+" or the schema")
+		}
+	}
+	// Generators write `default: null` for "no default".
+	if sample := n.get(kwDefault).value(); sample != nil && !sample.Is(syntax.Null) {
+		check("default", sample)
+	}
+	for _, sample := range n.at.Get("examples").Elements() {
+		check("example", sample)
+	}
+}

@@ -1,0 +1,187 @@
+package jsonschema
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/contract-gate/contract-gate/contract"
+	"github.com/contract-gate/contract-gate/internal/syntax"
+)
+
+// maxWalked bounds the views that are searched for edits. What lies beyond is still judged, as
+// the remainder.
+const maxWalked = 100_000
+
+// spot is a place inside a message.
+type spot struct {
+	outer *spot
+	path  []string
+	// near is the closest definition on each side, for an edit that has no keyword there.
+	near pair[*syntax.Node]
+	// wrap turns a statement about the value here into one about the value at the outer spot.
+	wrap func(side, literal) literal
+}
+
+// lift turns a statement about the value here into one about the whole message.
+func (s *spot) lift(writer side, l literal) literal {
+	for ; s.outer != nil; s = s.outer {
+		l = s.wrap(writer, l)
+	}
+	return l
+}
+
+func (s *spot) inside(step string, wrap func(side, literal) literal) *spot {
+	return &spot{outer: s, path: append(slices.Clip(s.path), step), near: s.near, wrap: wrap}
+}
+
+// given returns the same place, in the messages that meet a condition.
+func (c *comparison) given(s *spot, condition pair[literal]) *spot {
+	return &spot{outer: s, path: s.path, near: s.near, wrap: func(w side, l literal) literal { return c.and(condition[w], l) }}
+}
+
+type visit struct {
+	roots pair[[]*node]
+	spot  *spot
+}
+
+// findEdits walks breadth first, so that a shared definition is met on its shortest path.
+func (c *comparison) findEdits() {
+	c.descend(both(c.roots, func(n *node) []*node { return []*node{n} }), &spot{})
+	for i := 0; i < len(c.queue); i++ { //nolint:intrange // the walk adds visits
+		c.walk(both(c.queue[i].roots, func(roots []*node) view { return viewOf(roots...) }), c.queue[i].spot)
+	}
+}
+
+func (c *comparison) descend(roots pair[[]*node], s *spot) {
+	if key := both(roots, c.sets.key); !c.queued[key] && !c.alike(roots) {
+		c.queued[key] = true
+		c.queue = append(c.queue, visit{roots, s})
+	}
+}
+
+func (c *comparison) alike(roots pair[[]*node]) bool {
+	return slices.EqualFunc(roots[oldSide], roots[newSide], func(a, b *node) bool { return c.digest(a) == c.digest(b) })
+}
+
+func (c *comparison) whole(v view) literal { return c.and(c.lowerAll(v.nodes)...) }
+
+// note records an edit, unless it was met before on another path.
+func (c *comparison) note(s *spot, e *edit) {
+	if e.spot = s; e.Path == nil {
+		e.Path = s.path
+	}
+	key := editKey{kind: e.Kind, at: e.at}
+	if e.at[oldSide] == nil && e.at[newSide] == nil {
+		key.at, key.name = s.near, e.Summary
+	}
+	if !c.listed[key] {
+		c.listed[key] = true
+		e.Old = e.Old.Or(cmp.Or(e.at[oldSide], s.near[oldSide]).Place())
+		e.New = e.New.Or(cmp.Or(e.at[newSide], s.near[newSide]).Place())
+		c.edits = append(c.edits, e)
+	}
+}
+
+func (c *comparison) walk(v pair[view], s *spot) {
+	if c.walked++; c.walked > maxWalked {
+		return
+	}
+	for _, each := range sides {
+		s.near[each] = cmp.Or(v[each].at(), s.near[each])
+	}
+	if c.gapsDiffer(v, s) || v[oldSide].flawed(kwType, kwEnum) != v[newSide].flawed(kwType, kwEnum) {
+		return
+	}
+	c.compareAnnotations(v, s)
+	if c.compareValueLists(v, s) {
+		return
+	}
+	covered, elsewhere := c.compareUnions(v, s)
+	if covered {
+		return
+	}
+	shared := c.compareTypes(v, s)
+	if shared == 0 {
+		return
+	}
+	c.compareFacets(v, s, shared)
+	c.compareConditionals(v, s, elsewhere)
+	if shared&contract.Array != 0 {
+		c.compareItems(v, s)
+	}
+	if shared&contract.Object != 0 {
+		c.compareFields(v, s, elsewhere)
+		c.compareOtherKeys(v, s)
+	}
+}
+
+// gapsDiffer reports whether the views have different unread parts, which ends the walk there.
+func (c *comparison) gapsDiffer(v pair[view], s *spot) bool {
+	gaps := both(v, func(v view) contract.Gap { return *cmp.Or(v.gap(), &contract.Gap{}) })
+	was, now := gaps[oldSide], gaps[newSide]
+	if was.What == now.What {
+		return false
+	}
+	if !was.Broken && !now.Broken { // compareFlaws reports those
+		c.note(s, &edit{
+			Change: contract.Change{
+				Kind: contract.ValuesChanged, Before: was.What, After: now.What, Old: was.Origin, New: now.Origin,
+				Summary: describeChange("$ref", subjectOf(s.path), was.What, now.What),
+			},
+			asks: both(v, c.whole),
+		})
+	}
+	return true
+}
+
+func describeChange(what, subject, before, after string) string {
+	switch {
+	case before == "":
+		return fmt.Sprintf("%s gained %s %s", subject, what, after)
+	case after == "":
+		return fmt.Sprintf("%s lost %s %s", subject, what, before)
+	}
+	return fmt.Sprintf("%s of %s changed from %s to %s", what, subject, before, after)
+}
+
+// compareTypes returns the types in which there is more to compare.
+func (c *comparison) compareTypes(v pair[view], s *spot) contract.Types {
+	types := both(v, view.types)
+	was, now := types[oldSide], types[newSide]
+	if was == now {
+		return was
+	}
+	summary := fmt.Sprintf("%s changed type from %s to %s", subjectOf(s.path), was, now)
+	switch {
+	case now == was|contract.Null && was != 0:
+		summary = subjectOf(s.path) + " became nullable"
+	case was == now|contract.Null && now != 0:
+		summary = subjectOf(s.path) + " is no longer nullable"
+	}
+	at := both(v, func(v view) *syntax.Node { return v.first(kwNullable, kwType).value() })
+	e := &edit{
+		Change: contract.Change{Kind: contract.FieldRetyped, Summary: summary, Before: was.String(), After: now.String()},
+		at:     at, asks: both(types, c.types),
+	}
+	c.note(s, e)
+	if wholes := both(v, c.whole); slices.Contains(wholes[:], anything) {
+		return 0 // all that the other side says is one edit
+	}
+	return was & now
+}
+
+func (c *comparison) compareItems(v pair[view], s *spot) {
+	if v[oldSide].flawed(kwItems, kwPrefixItems) != v[newSide].flawed(kwItems, kwPrefixItems) {
+		return
+	}
+	length := max(v[oldSide].tupleLength(), v[newSide].tupleLength())
+	for i := range length + 1 {
+		c.descend(both(v, func(v view) []*node { return v.item(i) }), s.inside(contract.Element, func(_ side, l literal) literal {
+			if i < length {
+				return c.item(i, l.not()).not()
+			}
+			return c.itemsFrom(i, l.not()).not()
+		}))
+	}
+}

@@ -1,0 +1,162 @@
+package jsonschema
+
+import (
+	"hash/maphash"
+
+	"github.com/contract-gate/contract-gate/contract"
+	"github.com/contract-gate/contract-gate/internal/syntax"
+)
+
+// node is a compiled schema object or boolean. References are edges, so nodes may form cycles.
+type node struct {
+	at       *syntax.Node
+	keywords []keyword
+	// flaws are the malformed keywords, or at itself when it is no schema. They assert nothing.
+	flaws []*syntax.Node
+	// gap is set when a reference could not be followed. The node then asserts something unknown.
+	gap     *contract.Gap
+	dialect Dialect
+	// cyclic is set when a cycle can be reached from here. Only other nodes have their hash.
+	cyclic bool
+	done   bool
+	hash   uint64
+}
+
+func (n *node) name() string { return n.at.Name }
+
+func (n *node) isFalse() bool { return n.at.Is(syntax.Bool) && !n.at.True() }
+
+func (n *node) get(id keywordID) *keyword {
+	for i := range n.keywords {
+		if n.keywords[i].id == id {
+			return &n.keywords[i]
+		}
+	}
+	return nil
+}
+
+// target skips the nodes that are nothing but a reference.
+func (n *node) target() *node {
+	for len(n.keywords) == 1 && n.keywords[0].id == kwRef && len(n.flaws) == 0 && n.gap == nil {
+		n = n.keywords[0].sub()
+	}
+	return n
+}
+
+// tuple returns the schemas of an array's first items, and that of the rest, in any draft.
+func (n *node) tuple() (first []*node, rest *node) {
+	items := n.get(kwItems)
+	if items.value().Is(syntax.List) {
+		return items.subs, n.get(kwAdditionalItems).sub()
+	}
+	return n.get(kwPrefixItems).all(), items.sub()
+}
+
+// reach visits each node that can be reached from n, once.
+func (n *node) reach(seen map[*node]bool, visit func(*node)) {
+	if seen[n] {
+		return
+	}
+	seen[n] = true
+	visit(n)
+	for _, k := range n.keywords {
+		for _, sub := range k.subs {
+			sub.reach(seen, visit)
+		}
+	}
+}
+
+// The seed differs in each process, so that nobody can prepare two schemas with one digest.
+var seed = maphash.MakeSeed()
+
+func mix(a, b uint64) uint64      { return maphash.Comparable(seed, [2]uint64{a, b}) }
+func hashText(text string) uint64 { return maphash.String(seed, text) }
+
+// digest is equal only for nodes that say the same, leaving documentation and order aside.
+func (n *node) digest() uint64 {
+	if !n.cyclic {
+		return n.hash
+	}
+	numbers := map[*node]uint64{}
+	var visit func(*node) uint64
+	visit = func(n *node) uint64 {
+		if n = n.target(); !n.cyclic {
+			return n.hash
+		}
+		if number, seen := numbers[n]; seen {
+			return mix(number, 0)
+		}
+		number := uint64(len(numbers) + 1)
+		numbers[n] = number
+		return mix(number, n.hashWith(visit))
+	}
+	return visit(n)
+}
+
+func (n *node) hashWith(subHash func(*node) uint64) uint64 {
+	if target := n.target(); target != n {
+		return subHash(target)
+	}
+	var sum uint64
+	if n.isFalse() {
+		sum++
+	}
+	if n.gap != nil {
+		sum += hashText(n.gap.What)
+	}
+	for _, flaw := range n.flaws {
+		sum += mix(hashText(flaw.Name), hashValue(flaw, true))
+	}
+	for i := range n.keywords {
+		sum += mix(hashText(n.keywords[i].at.Name), n.hashKeyword(&n.keywords[i], subHash))
+	}
+	return mix(sum, 1)
+}
+
+func (n *node) hashKeyword(k *keyword, subHash func(*node) uint64) uint64 {
+	if len(k.subs) == 0 {
+		return hashValue(k.at, k.id != kwRequired && k.id != kwEnum && k.id != kwType)
+	}
+	var sum uint64
+	switch k.id {
+	case kwUnevaluatedItems:
+		sum = uint64(n.dialect) // drafts differ on whether contains evaluates
+	case kwItems:
+		if k.at.Is(syntax.List) {
+			sum = 1
+		}
+	case kwDependencies:
+		for _, member := range k.at.Items {
+			if member.Is(syntax.List) {
+				sum += mix(hashText(member.Name), hashValue(member, false))
+			}
+		}
+	default:
+	}
+	for i, sub := range k.subs {
+		var position uint64
+		switch k.id {
+		case kwProperties, kwPatternProperties, kwDependencies:
+			position = hashText(sub.name())
+		case kwItems, kwPrefixItems:
+			position = uint64(i)
+		default:
+		}
+		sum += mix(position, subHash(sub))
+	}
+	return sum
+}
+
+func hashValue(value *syntax.Node, ordered bool) uint64 {
+	sum := mix(uint64(value.Kind), hashText(value.Text))
+	for i, item := range value.Items {
+		var position uint64
+		if value.Kind == syntax.Map {
+			position = hashText(item.Name)
+		} else if ordered {
+			position = uint64(i)
+		}
+		sum += mix(position, hashValue(item, true))
+	}
+	return sum
+}

@@ -1,0 +1,217 @@
+package jsonschema
+
+import (
+	"cmp"
+	"net/url"
+	"path"
+	"strings"
+
+	"github.com/contract-gate/contract-gate/contract"
+	"github.com/contract-gate/contract-gate/internal/syntax"
+)
+
+// scope is the dynamic anchors in force, as a list. The outermost binding of a name stays.
+type scope struct {
+	outer  *scope
+	name   string
+	target *syntax.Node
+}
+
+func (s *scope) find(name string) *syntax.Node {
+	for ; s != nil; s = s.outer {
+		if s.name == name {
+			return s.target
+		}
+	}
+	return nil
+}
+
+// recursiveAnchor is the name under which $recursiveAnchor is bound.
+const recursiveAnchor = ""
+
+// resourceIndex holds the identifiers of one file.
+type resourceIndex struct {
+	byURL   map[string]*syntax.Node
+	anchors map[anchorKey]*syntax.Node
+	dynamic map[*syntax.Node][]scope
+}
+
+type anchorKey struct {
+	resource *syntax.Node
+	name     string
+}
+
+// identifier returns a schema's $id, split at the #.
+func identifier(at *syntax.Node, dialect Dialect) (location, anchor string) {
+	name := "$id"
+	if dialect == Draft4 {
+		name = "id"
+	}
+	id := at.Get(name)
+	if !id.Is(syntax.String) || dialect < Draft2019 && at.Ref() != nil && at.Parent != nil {
+		return "", ""
+	}
+	location, anchor, _ = strings.Cut(id.Text, "#")
+	return location, anchor
+}
+
+// startsResource reports whether "#" means this node for the references inside it.
+func startsResource(at *syntax.Node, dialect Dialect) bool {
+	if at.Parent == nil {
+		return true
+	}
+	location, _ := identifier(at, dialect)
+	return location != "" && dialect == dialect.draft()
+}
+
+func resourceRoot(at *syntax.Node, dialect Dialect) *syntax.Node {
+	for !startsResource(at, dialect) {
+		at = at.Parent
+	}
+	return at
+}
+
+func baseURL(at *syntax.Node, dialect Dialect) *url.URL {
+	base := &url.URL{Scheme: "file", Path: "/" + at.File.Path}
+	if at = resourceRoot(at, dialect); at.Parent != nil {
+		base = baseURL(at.Parent, dialect)
+	}
+	location, _ := identifier(at, dialect)
+	return join(base, location)
+}
+
+func join(base *url.URL, location string) *url.URL {
+	if joined, err := base.Parse(location); err == nil && location != "" {
+		return joined
+	}
+	return base
+}
+
+func (c *Compiler) index(at *syntax.Node, dialect Dialect) *resourceIndex {
+	for at.Parent != nil {
+		at = at.Parent
+	}
+	if c.indexes[at] == nil {
+		c.indexes[at] = &resourceIndex{map[string]*syntax.Node{}, map[anchorKey]*syntax.Node{}, map[*syntax.Node][]scope{}}
+		c.indexes[at].add(at, at, dialect, false)
+	}
+	return c.indexes[at]
+}
+
+// add indexes everything under a node. Named is set where keys are the user's names.
+func (x *resourceIndex) add(at, resource *syntax.Node, dialect Dialect, named bool) {
+	if !named && at.Is(syntax.Map) {
+		dialect = dialectAt(at, dialect)
+		location, anchor := identifier(at, dialect)
+		if startsResource(at, dialect) {
+			resource = at
+		}
+		if location != "" && resource == at {
+			x.byURL[baseURL(at, dialect).String()] = at
+		} else if syntax.IsURL(location) {
+			x.byURL[location] = at
+		}
+		dynamic := at.Get("$dynamicAnchor").Scalar()
+		for _, name := range []string{anchor, at.Get("$anchor").Scalar(), dynamic} {
+			if name != "" {
+				x.anchors[anchorKey{resource, name}] = at
+			}
+		}
+		if dynamic != "" || at == resource && at.Get("$recursiveAnchor").True() {
+			x.dynamic[resource] = append(x.dynamic[resource], scope{name: dynamic, target: at})
+		}
+	}
+	for _, item := range at.Items {
+		spec, isKeyword := keywordSpecs[item.Name]
+		if isKeyword = isKeyword && !named; !isKeyword || spec.form >= aSchema {
+			x.add(item, resource, dialect, isKeyword && (spec.form == aSchemaMap || spec.form == aPatternMap || spec.form == aDependencyMap))
+		}
+	}
+}
+
+// enter binds the dynamic anchors of a resource. Compiling a node once for each scope makes
+// dynamic references plain ones.
+func (c *Compiler) enter(at *syntax.Node, dialect Dialect, s *scope) *scope {
+	if dialect < Draft2019 || !startsResource(at, dialect) {
+		return s
+	}
+	for _, binding := range c.index(at, dialect).dynamic[at] {
+		if s.find(binding.name) == nil {
+			if binding.outer = s; c.scopes[binding] == nil {
+				c.scopes[binding] = &binding
+			}
+			s = c.scopes[binding]
+		}
+	}
+	return s
+}
+
+func (c *Compiler) resolve(ref *syntax.Node, dialect Dialect, dynamic *scope) (*syntax.Node, *contract.Gap) {
+	location, fragment, _ := strings.Cut(ref.Text, "#")
+	resource, gap := c.findResource(ref, location, dialect)
+	if gap != nil {
+		return nil, gap
+	}
+	if ref.Name == "$recursiveRef" && resource.Get("$recursiveAnchor").True() {
+		return cmp.Or(dynamic.find(recursiveAnchor), resource), nil
+	}
+	if fragment != "" && fragment[0] != '/' {
+		if target := c.index(resource, dialect).anchors[anchorKey{resource, fragment}]; target != nil {
+			if ref.Name == "$dynamicRef" && target.Get("$dynamicAnchor").Scalar() == fragment {
+				return cmp.Or(dynamic.find(fragment), target), nil
+			}
+			return target, nil
+		}
+	}
+	if location == "" {
+		return c.reader.Descend(ref, pointerRoot(ref, resource, fragment))
+	}
+	return c.reader.Descend(ref, resource)
+}
+
+// pointerRoot returns where a local pointer starts. People paste schemas with an $id into larger
+// files, and then point from either top; whichever has the target is the one meant.
+func pointerRoot(ref, resource *syntax.Node, fragment string) *syntax.Node {
+	steps, _ := contract.SplitPointer(fragment)
+	if len(steps) == 0 || resource.Step(steps[0]) != nil {
+		return resource
+	}
+	for outer := ref.Parent; outer != nil; outer = outer.Parent {
+		if (outer.Parent == nil || outer.Get("$id") != nil || outer.Get("$schema") != nil) && outer.Step(steps[0]) != nil {
+			return outer
+		}
+	}
+	return resource
+}
+
+func (c *Compiler) findResource(ref *syntax.Node, location string, dialect Dialect) (*syntax.Node, *contract.Gap) {
+	if location == "" {
+		return resourceRoot(ref.Parent, dialect), nil
+	}
+	base := baseURL(ref.Parent, dialect)
+	wanted := join(base, location)
+	if dialect == dialect.draft() || syntax.IsURL(location) {
+		if embedded := c.index(ref, dialect).byURL[wanted.String()]; embedded != nil && wanted != base {
+			return embedded, nil
+		}
+	}
+	file := c.besideByID(ref.File, location, base, wanted)
+	if file == nil {
+		var gap *contract.Gap
+		if file, gap = c.reader.Locate(ref); gap != nil {
+			return nil, gap
+		}
+	}
+	return c.reader.Parse(file, contract.InvalidSchema)
+}
+
+// besideByID finds a schema that is referred to by a URL beside the referrer's own $id, in the
+// file of that name beside the referrer.
+func (c *Compiler) besideByID(from *syntax.File, location string, base, wanted *url.URL) *syntax.File {
+	rest, beside := strings.CutPrefix(wanted.String(), join(base, ".").String())
+	if !beside || !syntax.IsURL(location) || base.Scheme == "file" || len(c.reader.Candidates(from, location)) > 0 {
+		return nil
+	}
+	file, _ := c.reader.Open(path.Join(path.Dir(from.Path), rest))
+	return file
+}

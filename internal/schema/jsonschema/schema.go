@@ -1,0 +1,84 @@
+// Package jsonschema compiles JSON Schema and decides what a change to one does, by asking
+// whether there is a value that one side accepts and the other rejects.
+package jsonschema
+
+import (
+	"sync"
+
+	"github.com/contract-gate/contract-gate/contract"
+	"github.com/contract-gate/contract-gate/internal/syntax"
+)
+
+// Schema is a compiled JSON Schema.
+type Schema struct {
+	root      *node
+	digest    func() uint64
+	shape     func() *contract.Shape
+	assertion func() literal
+	explainer func() explainer
+}
+
+func newSchema(root *node) *Schema {
+	return &Schema{
+		root:      root,
+		digest:    sync.OnceValue(root.digest),
+		shape:     sync.OnceValue(func() *contract.Shape { return shapeOf(root) }),
+		explainer: sync.OnceValue(func() explainer { return newExplainer(root, nil) }),
+		assertion: sync.OnceValue(func() literal {
+			t := newTable()
+			defer t.expandAll()
+			return t.lower(root)
+		}),
+	}
+}
+
+// noHeaders is an object that declares no field, so that none is sent.
+var noHeaders = func() *node {
+	at, _ := syntax.NewFile("headers.json", "", []byte(`{"type": "object", "properties": {}}`)).Parse()
+	n := &node{at: at, dialect: Draft7, keywords: []keyword{{id: kwType, at: at.Items[0]}, {id: kwProperties, at: at.Items[1]}}}
+	n.hash = n.hashWith((*node).digest)
+	return n
+}()
+
+// NoHeaders returns the schema that the headers of a message have when it declares none. It
+// stands in no file: its places have an empty path.
+func NoHeaders() *Schema { return noHeadersSchema }
+
+var noHeadersSchema = newSchema(noHeaders)
+
+// Language returns contract.JSONSchema.
+func (*Schema) Language() contract.Language { return contract.JSONSchema }
+
+// Place returns where the schema is defined.
+func (s *Schema) Place() contract.Origin { return s.root.at.Place() }
+
+// Digest implements contract.Schema.
+func (s *Schema) Digest() uint64 { return s.digest() }
+
+// Shape implements contract.Schema.
+func (s *Schema) Shape() *contract.Shape { return s.shape() }
+
+// Decode reads a JSON message.
+func (*Schema) Decode(data []byte) (any, error) { return syntax.DecodeJSON(data) }
+
+// Validate implements contract.Schema. What hangs on an unread part is let through.
+func (s *Schema) Validate(value any) []contract.Violation {
+	e := newEvaluator()
+	switch verdict := e.eval(s.assertion(), value); {
+	case verdict == no:
+		return s.explainer().explain(value)
+	case verdict == maybe && (e.steps < 0 || contains(value, isUnworkable)):
+		const rule = "is too intricate to check against its schema"
+		return []contract.Violation{{Rule: rule, Detail: rule}}
+	}
+	return nil
+}
+
+// Compare implements contract.Schema.
+func (s *Schema) Compare(newer contract.Schema, options contract.CompareOptions) []contract.Change {
+	other, ok := newer.(*Schema)
+	if !ok || s.Digest() == other.Digest() {
+		return nil
+	}
+	return newComparison(pair[*node]{s.root, other.root}, options).changes()
+}

@@ -1,0 +1,119 @@
+package jsonschema
+
+import (
+	"encoding/binary"
+	"slices"
+	"strings"
+
+	"github.com/contract-gate/contract-gate/contract"
+	"github.com/contract-gate/contract-gate/internal/syntax"
+)
+
+// nodeSets gives each set of nodes a key, seeing through references.
+type nodeSets map[*node]int
+
+func (s nodeSets) key(nodes []*node) string {
+	serials := make([]int, len(nodes))
+	for i, n := range nodes {
+		if n = n.target(); s[n] == 0 {
+			s[n] = len(s) + 1
+		}
+		serials[i] = s[n]
+	}
+	slices.Sort(serials)
+	var key []byte
+	for _, serial := range slices.Compact(serials) {
+		key = binary.AppendUvarint(key, uint64(serial))
+	}
+	return string(key)
+}
+
+type shapeBuilder struct {
+	sets  nodeSets
+	built map[string]*contract.Shape
+}
+
+func shapeOf(root *node) *contract.Shape {
+	return shapeBuilder{nodeSets{}, map[string]*contract.Shape{}}.shape(root)
+}
+
+func (b shapeBuilder) shape(roots ...*node) *contract.Shape {
+	v := viewOf(roots...)
+	if v.first(kwProperties, kwRequired, kwItems, kwPrefixItems, kwAdditionalProperties, kwPatternProperties, kwAnyOf, kwOneOf) == nil {
+		return ownShape(v)
+	}
+	key := b.sets.key(roots)
+	if known := b.built[key]; known != nil {
+		return known
+	}
+	s := ownShape(v)
+	b.built[key] = s
+	for _, f := range v.fields().all {
+		s.Fields = append(s.Fields, &contract.Field{Origin: f.at().KeyPlace(), Name: f.name, Required: f.required != nil, Shape: b.shape(f.nodes...)})
+	}
+	for _, sub := range v.subs(kwItems, kwPrefixItems, kwAdditionalProperties, kwPatternProperties) {
+		if sub.at.Is(syntax.Map) {
+			s.Elements = append(s.Elements, b.shape(sub))
+		}
+	}
+	for _, union := range v.keywords(kwAnyOf, kwOneOf) {
+		branches := make([]*contract.Shape, len(union.subs))
+		for i, branch := range union.subs {
+			branches[i] = b.shape(branch)
+		}
+		s.Choices = append(s.Choices, branches)
+		adoptSoleBranch(s, branches)
+	}
+	return s
+}
+
+// adoptSoleBranch makes "X or null" say what X says, and a union of constants list them.
+func adoptSoleBranch(s *contract.Shape, branches []*contract.Shape) {
+	branches = slices.DeleteFunc(slices.Clone(branches), func(b *contract.Shape) bool { return b.Types == contract.Null })
+	if s.Values == nil && !slices.ContainsFunc(branches, func(b *contract.Shape) bool { return b.Values == nil }) {
+		for _, b := range branches {
+			s.Values = append(s.Values, b.Values...)
+		}
+	}
+	if len(branches) != 1 {
+		return
+	}
+	sole := branches[0]
+	s.Minimum, s.Maximum, s.Binary = max(s.Minimum, sole.Minimum), min(s.Maximum, sole.Maximum), s.Binary || sole.Binary
+	if s.Format == "" {
+		s.Format = sole.Format
+	}
+	if s.MaxSize < 0 {
+		s.MaxSize = sole.MaxSize
+	}
+}
+
+func ownShape(v view) *contract.Shape {
+	s := contract.NewShape(v.types())
+	s.Unread = v.gap() != nil
+	for _, n := range slices.Backward(v.nodes) {
+		if title := n.at.Get("title").Scalar(); title != "" {
+			s.Name = title
+		}
+		for _, k := range n.keywords {
+			switch number := k.at.Is(syntax.Number); {
+			case number && (k.id == kwMinimum || k.id == kwExclusiveMinimum):
+				s.Minimum = max(s.Minimum, parseDecimal(k.at.Text).float())
+			case number && (k.id == kwMaximum || k.id == kwExclusiveMaximum):
+				s.Maximum = min(s.Maximum, parseDecimal(k.at.Text).float())
+			case k.id == kwMaxLength && (s.MaxSize < 0 || k.count() < s.MaxSize):
+				s.MaxSize = k.count()
+			case k.id == kwFormat:
+				s.Format, s.Binary = k.at.Text, s.Binary || k.at.Text == "byte" || k.at.Text == "binary"
+			case k.id == kwContentEncoding:
+				s.Binary = s.Binary || strings.HasPrefix(k.at.Text, "base") || k.at.Text == "binary"
+			case k.id == kwEnum || k.id == kwConst:
+				s.Values = nil
+				for _, value := range k.listed() {
+					s.Values = append(s.Values, value.Scalar())
+				}
+			}
+		}
+	}
+	return s
+}

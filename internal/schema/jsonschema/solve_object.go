@@ -1,0 +1,243 @@
+package jsonschema
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/contract-gate/contract-gate/contract"
+)
+
+// objectSearch chooses the keys of an object. Keys that the atoms name are tried one by one, and
+// all others by the regions that the key conditions cut them into.
+type objectSearch struct {
+	*search
+	least, most int
+	// rules are the conditions on every key, and demands those that some key must fail.
+	rules, demands []literal
+	names          []string
+	named          map[string]bool
+	forbidden      map[string]bool
+	members        []member
+	present        map[string]int
+	// collision is a key that two unnamed members both chose.
+	collision *string
+}
+
+// member is a key of the object being built, with what the demands ask of it.
+type member struct {
+	name  string
+	named bool
+	// key is the condition on an unnamed member's key.
+	key, value literal
+}
+
+func (c *search) buildObject() result {
+	o := objectSearch{search: c, named: map[string]bool{}, forbidden: map[string]bool{}, present: map[string]int{}}
+	o.least, o.most = c.sizeRange()
+	for _, l := range c.atoms {
+		switch {
+		case l.op == opEach && l.negated:
+			o.demands = append(o.demands, l)
+		case l.op == opEach:
+			o.rules = append(o.rules, l)
+		case l.op == opRequired && l.negated:
+			o.forbidden[l.name] = true
+		case l.op == opRequired, l.op == opProperty && l.negated:
+			if _, known := o.present[l.name]; !known {
+				o.push(member{name: l.name, named: true, value: anything})
+			}
+		}
+	}
+	if o.least > o.most || len(o.members) > o.most {
+		return result{}
+	}
+	for _, m := range o.members {
+		if o.valueOf(m.name, anything).status == empty {
+			return result{}
+		}
+	}
+	if len(o.demands) > 0 || o.least > len(o.members) {
+		for _, l := range c.atoms {
+			if l.op == opRequired || l.op == opProperty {
+				o.addName(l.name)
+			}
+		}
+	}
+	for {
+		answer := o.meet(0)
+		if answer.status == found || o.collision == nil {
+			return answer
+		}
+		o.addName(*o.collision) // from now on it is tried by name
+		o.collision = nil
+	}
+}
+
+func (o *objectSearch) addName(name string) {
+	if !o.named[name] {
+		o.named[name], o.names = true, append(o.names, name)
+	}
+}
+
+func (o *objectSearch) push(m member) {
+	if m.named {
+		o.present[m.name] = len(o.members)
+	}
+	o.members = append(o.members, m)
+}
+
+func (o *objectSearch) pop() {
+	if m := o.members[len(o.members)-1]; m.named {
+		delete(o.present, m.name)
+	}
+	o.members = o.members[:len(o.members)-1]
+}
+
+// valueOf finds a value for a named key that also fits extra.
+func (o *objectSearch) valueOf(name string, extra literal) result {
+	if o.forbidden[name] {
+		return result{}
+	}
+	o.spend(2)
+	parts, sure := append(slices.Clip(o.properties[name]), extra), true
+	for _, rule := range o.rules {
+		applies := o.eval(rule.key, name)
+		if sure = sure && applies != maybe; applies == yes {
+			parts = append(parts, rule.sub)
+		}
+	}
+	answer := o.solve(o.and(parts...))
+	if !sure {
+		answer.needs(gaveUp(unsureKey))
+	}
+	return answer
+}
+
+const unsureKey = "it is not known which keys a condition applies to"
+
+// unnamed finds a key that fits a condition and is not named, with a value. From the nth rule on,
+// it tries the key both inside and outside each rule.
+func (o *objectSearch) unnamed(n int, key, value literal) (name string, answer result) {
+	if !o.spend(2) {
+		return "", gaveUp(overBudget)
+	}
+	item := o.solve(value)
+	if item.status == empty {
+		return "", item
+	}
+	chosen := o.solve(o.and(o.types(contract.String), key))
+	if chosen.status == empty {
+		return "", chosen
+	}
+	if n == len(o.rules) {
+		if name, _ = chosen.value.(string); isUnread(chosen.value) {
+			chosen = gaveUp(unsureKey)
+		}
+		item.needs(chosen)
+		return name, item
+	}
+	rule := o.rules[n]
+	if name, answer = o.unnamed(n+1, o.and(key, rule.key.not()), value); answer.status == found {
+		return name, answer
+	}
+	if inside, other := o.unnamed(n+1, o.and(key, rule.key), o.and(value, rule.sub)); other.status > answer.status {
+		return inside, other
+	}
+	return name, answer
+}
+
+func (o *objectSearch) realize(m member) (string, result) {
+	if m.named {
+		return m.name, o.valueOf(m.name, m.value)
+	}
+	return o.unnamed(0, m.key, m.value)
+}
+
+// meet gives each demand from the nth on to a member: one that is there, or a new one.
+func (o *objectSearch) meet(n int) (answer result) {
+	if n == len(o.demands) {
+		return o.finish()
+	}
+	key, value := o.demands[n].key, o.demands[n].sub.not()
+	onward := func(m member, applies truth) bool {
+		if _, own := o.realize(m); own.status == empty {
+			return false
+		}
+		rest := o.meet(n + 1)
+		if applies == maybe {
+			rest.needs(gaveUp(unsureKey))
+		}
+		if o.steps < 0 {
+			answer.best(gaveUp(overBudget))
+		}
+		return answer.best(rest) || o.steps < 0 || o.collision != nil
+	}
+	for i := range o.members {
+		before, applies := o.members[i], yes
+		if before.named {
+			applies = o.eval(key, before.name)
+		} else {
+			o.members[i].key = o.and(before.key, key)
+		}
+		if applies == no {
+			continue
+		}
+		o.members[i].value = o.and(before.value, value)
+		done := onward(o.members[i], applies)
+		if o.members[i] = before; done {
+			return answer
+		}
+	}
+	add := func(m member, applies truth) bool {
+		o.push(m)
+		defer o.pop()
+		return onward(m, applies)
+	}
+	if len(o.members) >= o.most {
+		return answer
+	}
+	for _, name := range o.names {
+		if _, there := o.present[name]; !there {
+			if applies := o.eval(key, name); applies != no && add(member{name: name, named: true, value: value}, applies) {
+				return answer
+			}
+		}
+	}
+	add(member{key: o.and(key, o.oneOfNames(o.names).not()), value: value}, yes)
+	return answer
+}
+
+// finish builds the object of the members, and adds keys until it is large enough.
+func (o *objectSearch) finish() result {
+	object := make(map[string]any, len(o.members))
+	answer := foundValue(object)
+	for _, m := range o.members {
+		name, value := o.realize(m)
+		if _, taken := object[name]; taken && value.status == found && !o.named[name] {
+			o.collision = &name
+			return result{}
+		}
+		object[name] = value.value
+		answer.needs(value)
+	}
+	if answer.status != found {
+		return answer // too little is known of its keys to count them
+	}
+	for _, name := range o.names {
+		if _, taken := object[name]; !taken && len(object) < o.least {
+			if value := o.valueOf(name, anything); value.status != empty {
+				object[name] = value.value
+				answer.needs(value)
+			}
+		}
+	}
+	for len(object) < o.least {
+		o.spend(4 * (len(object) + len(o.names)))
+		name, value := o.unnamed(0, o.oneOfNames(slices.Concat(o.names, slices.Sorted(maps.Keys(object)))).not(), anything)
+		if object[name] = value.value; value.status != found {
+			answer.needs(value)
+			break
+		}
+	}
+	return answer
+}

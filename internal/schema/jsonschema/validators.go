@@ -1,0 +1,216 @@
+package jsonschema
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	validator "github.com/santhosh-tekuri/jsonschema/v6"
+	"github.com/santhosh-tekuri/jsonschema/v6/kind"
+	"github.com/xeipuuv/gojsonschema"
+	textlanguage "golang.org/x/text/language"
+	"golang.org/x/text/message"
+
+	"github.com/contract-gate/contract-gate/contract"
+)
+
+func patternEngine(source string) (validator.Regexp, error) {
+	p := compilePattern(source)
+	return p, p.err
+}
+
+func keysIn(value any) map[string]bool {
+	keys := map[string]bool{}
+	contains(value, func(part any) bool {
+		object, _ := part.(map[string]any)
+		for name := range object {
+			keys[name] = true
+		}
+		return false
+	})
+	return keys
+}
+
+// explainer is a schema as santhosh-tekuri/jsonschema compiled it, or nil if it could not.
+type explainer struct{ compiled *validator.Schema }
+
+func newExplainer(root *node, keys map[string]bool) explainer {
+	compiler := validator.NewCompiler()
+	compiler.UseLoader(validator.SchemeURLLoader{}) // its default reads the disk
+	compiler.UseRegexpEngine(patternEngine)
+	compiler.AssertFormat()
+	compiler.RegisterFormat(&validator.Format{Name: "byte", Validate: formats["byte"].validate})
+	e := export{keys: keys, reference: resourceURL}
+	for i, part := range e.write(root) {
+		part["$schema"] = metaSchemas[e.parts[i].dialect.draft()]
+		if contains(part, isUnworkable) || compiler.AddResource(resourceURL(i), part) != nil {
+			return explainer{}
+		}
+	}
+	compiled, _ := compiler.Compile(resourceURL(0))
+	return explainer{compiled}
+}
+
+// run returns the library's verdict, and its error if that is no.
+func (e explainer) run(value any) (truth, *validator.ValidationError) {
+	if e.compiled == nil || contains(value, isUnworkable) { // it panics on 1e9999999
+		return maybe, nil
+	}
+	rejection, rejected := errors.AsType[*validator.ValidationError](e.compiled.Validate(value))
+	return truthOf(!rejected), rejection
+}
+
+// explain returns at least one violation for a value that is known not to fit.
+func (e explainer) explain(value any) []contract.Violation {
+	if _, rejection := e.run(value); rejection != nil {
+		return violationsOf(rejection, value)
+	}
+	const rule = "does not fit the schema"
+	return []contract.Violation{{Rule: rule, Detail: rule}}
+}
+
+func explainRejection(n *node, value any) []contract.Violation {
+	return newExplainer(n, keysIn(value)).explain(value)
+}
+
+// confirm runs a witness through the validator libraries, and returns why the reader rejects it.
+func confirm(value any, writer, reader *node) (reason string, confirmed bool) {
+	keys := keysIn(value)
+	written, _ := newExplainer(writer, keys).run(value)
+	read, rejection := newExplainer(reader, keys).run(value)
+	if written != yes || read != no || secondOpinion(writer, keys, value) == no || secondOpinion(reader, keys, value) == yes {
+		return "", false
+	}
+	return violationsOf(rejection, value)[0].Describe(), true
+}
+
+var shareFormats = sync.OnceFunc(func() {
+	for name, f := range formats { // its own checks are looser than the RFCs, and it lacks some
+		gojsonschema.FormatCheckers.Add(name, f)
+	}
+})
+
+// secondOpinion returns the verdict of xeipuuv/gojsonschema, or maybe where it cannot run safely:
+// on drafts after 7, on patterns that Go lacks, and on numbers that it would round.
+func secondOpinion(root *node, keys map[string]bool, value any) (verdict truth) {
+	e := export{keys: keys, forGo: true, reference: func(n int) string { return "#/definitions/" + strconv.Itoa(n) }}
+	definitions := map[string]any{}
+	for i, part := range e.write(root) {
+		definitions[strconv.Itoa(i)] = part
+	}
+	if e.intricate || contains(value, losesPrecision) {
+		return maybe
+	}
+	defer func() {
+		if recover() != nil {
+			verdict = maybe
+		}
+	}()
+	shareFormats()
+	loader := gojsonschema.NewSchemaLoader()
+	loader.AutoDetect = false
+	loader.Draft = map[Dialect]gojsonschema.Draft{Draft4: gojsonschema.Draft4, Draft6: gojsonschema.Draft6, Draft7: gojsonschema.Draft7}[root.dialect.draft()]
+	compiled, err := loader.Compile(offline{gojsonschema.NewRawLoader(map[string]any{"$ref": e.reference(0), "definitions": definitions})})
+	if err != nil {
+		return maybe
+	}
+	result, err := compiled.Validate(gojsonschema.NewRawLoader(value))
+	if err != nil {
+		return maybe
+	}
+	return truthOf(result.Valid())
+}
+
+// offline is a gojsonschema loader that fails on any other document instead of fetching it.
+type offline struct{ gojsonschema.JSONLoader }
+
+func (o offline) LoaderFactory() gojsonschema.JSONLoaderFactory { return o }
+func (offline) New(string) gojsonschema.JSONLoader              { return offline{gojsonschema.NewStringLoader("")} }
+
+var english = sync.OnceValue(func() *message.Printer { return message.NewPrinter(textlanguage.English) })
+
+// violationsOf flattens the library's tree of errors, in a fixed order. Of a union's branches it
+// keeps the one that the value came closest to.
+func violationsOf(failure *validator.ValidationError, value any) []contract.Violation {
+	var violations []contract.Violation
+	switch failure.ErrorKind.(type) {
+	case *kind.AnyOf, *kind.OneOf:
+		for _, cause := range failure.Causes {
+			if branch := violationsOf(cause, value); violations == nil || distance(branch) < distance(violations) {
+				violations = branch
+			}
+		}
+	case *kind.Schema, *kind.Group, *kind.Reference, *kind.AllOf:
+		for _, cause := range failure.Causes {
+			violations = append(violations, violationsOf(cause, value)...)
+		}
+	}
+	if len(violations) == 0 {
+		return ownViolations(failure, value)
+	}
+	slices.SortFunc(violations, func(a, b contract.Violation) int {
+		return cmp.Or(slices.Compare(a.Path, b.Path), strings.Compare(a.Detail, b.Detail))
+	})
+	return violations
+}
+
+// distance is great for a branch of another type or with another tag.
+func distance(violations []contract.Violation) (sum int) {
+	for _, v := range violations {
+		if sum++; strings.HasPrefix(v.Rule, "must be ") {
+			sum += 1000 / (1 + len(v.Path))
+		}
+	}
+	return sum
+}
+
+func ownViolations(failure *validator.ValidationError, value any) []contract.Violation {
+	v := contract.Violation{Path: slices.Clone(failure.InstanceLocation)}
+	for i, step := range v.Path {
+		if items, isList := value.([]any); isList {
+			index, _ := strconv.Atoi(step)
+			v.Path[i], value = contract.Element, items[index]
+		} else if object, isObject := value.(map[string]any); isObject {
+			value = object[step]
+		}
+	}
+	v.Rule = "breaks " + strings.Join(failure.ErrorKind.KeywordPath(), " ")
+	switch k := failure.ErrorKind.(type) {
+	case *kind.Required:
+		var missing []contract.Violation
+		for _, name := range k.Missing {
+			missing = append(missing, contract.Violation{Path: append(slices.Clip(v.Path), name), Rule: "is missing", Detail: "is missing"})
+		}
+		return missing
+	case *kind.AdditionalProperties:
+		slices.Sort(k.Properties)
+		v.Rule = "has an undeclared field"
+	case *kind.Type:
+		v.Rule = "must be of type " + strings.Join(k.Want, " or ")
+	case *kind.Const, *kind.Enum:
+		v.Rule = "must be one of the listed values"
+	case *kind.Format:
+		v.Rule = "is not a valid " + k.Want
+		v.Detail = fmt.Sprintf("%s %s", abridged(canonical(k.Got)), v.Rule)
+	case *kind.Pattern:
+		v.Detail = fmt.Sprintf("%s does not match %s", abridged(canonical(k.Got)), k.Want)
+	case *kind.FalseSchema, *kind.Not:
+		v.Rule, v.Detail = "is not allowed", "is not allowed"
+	}
+	if v.Detail == "" {
+		v.Detail = abridged(failure.ErrorKind.LocalizedString(english()))
+	}
+	return []contract.Violation{v}
+}
+
+func abridged(text string) string {
+	const longest = 160
+	if runes := []rune(text); len(runes) > longest {
+		return string(runes[:longest]) + "…"
+	}
+	return text
+}

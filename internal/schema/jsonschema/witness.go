@@ -1,0 +1,134 @@
+package jsonschema
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/contract-gate/contract-gate/contract"
+)
+
+// maxWitnessValues bounds a witness, whose equal parts the solver shares.
+const maxWitnessValues = 200_000
+
+// prover returns the function that turns the solver's value into a confirmed witness.
+func (c *comparison) prover(writer side, goal literal, value any) func() *contract.Witness {
+	return sync.OnceValue(func() *contract.Witness {
+		message, ok := concrete(value)
+		if !ok {
+			return nil
+		}
+		c.proving.Lock()
+		d := dresser{goal: goal, message: message, budget: evaluator{steps: dressingBudget}}
+		d.dress(message, []*node{c.roots[writer]}, c.options.Examples, func(better any) { d.message = better })
+		c.proving.Unlock()
+		rejection, confirmed := confirm(d.message, c.roots[writer], c.roots[writer.other()])
+		if !confirmed {
+			return nil
+		}
+		return &contract.Witness{
+			Message: d.message, WrittenWith: writer.name(),
+			Outcome: fmt.Sprintf("valid under the %s schema; the %s schema rejects it: %s", writer.name(), writer.other().name(), rejection),
+		}
+	})
+}
+
+// concrete copies a value, unless it is too large or has a part that is not known.
+func concrete(value any) (any, bool) {
+	room := maxWitnessValues
+	var clone func(any) any
+	clone = func(value any) any {
+		if room--; room < 0 || isUnread(value) || isUnworkable(value) {
+			room = -1
+			return nil
+		}
+		switch value := value.(type) {
+		case []any:
+			items := make([]any, len(value))
+			for i, item := range value {
+				items[i] = clone(item)
+			}
+			return items
+		case map[string]any:
+			object := make(map[string]any, len(value))
+			for name, item := range value {
+				object[name] = clone(item)
+			}
+			return object
+		}
+		return value
+	}
+	copied := clone(value)
+	return copied, room >= 0
+}
+
+// rejectedAt returns the path at which a side rejects a value.
+func (c *comparison) rejectedAt(reader side, value any) []string {
+	if message, ok := concrete(value); ok {
+		return explainRejection(c.roots[reader], message)[0].Path
+	}
+	return nil
+}
+
+const dressingBudget = 200_000
+
+// dresser swaps the solver's plain scalars for the user's examples and defaults, as long as the
+// message still shows the break.
+type dresser struct {
+	goal    literal
+	message any
+	budget  evaluator
+}
+
+func (d *dresser) dress(value any, roots []*node, samples []any, set func(any)) {
+	v := view{nodes: inPlaceNodes(roots...)}
+	samples = slices.Clip(samples)
+	for _, n := range v.nodes {
+		for _, sample := range append(slices.Clip(n.at.Get("examples").Elements()), n.at.Get("example"), n.at.Get("default")) {
+			if sample != nil {
+				samples = append(samples, sample.Value())
+			}
+		}
+	}
+	switch value := value.(type) {
+	case map[string]any:
+		fields := v.fields()
+		for _, name := range slices.Sorted(maps.Keys(value)) {
+			if f := fields.byName[name]; f != nil {
+				d.dress(value[name], f.nodes, membersOf(samples, name), func(better any) { value[name] = better })
+			}
+		}
+	case []any:
+		for i := 0; i < len(value) && d.budget.spend(10); i++ {
+			d.dress(value[i], v.item(i), itemsOf(samples), func(better any) { value[i] = better })
+		}
+	default:
+		for _, sample := range samples {
+			if typeOf(sample)&(contract.Array|contract.Object|contract.Null) != 0 || isUnworkable(sample) {
+				continue
+			}
+			if set(sample); d.budget.eval(d.goal, d.message) == yes {
+				return
+			}
+			set(value)
+		}
+	}
+}
+
+func membersOf(samples []any, name string) (members []any) {
+	for _, sample := range samples {
+		if object, ok := sample.(map[string]any); ok && object[name] != nil {
+			members = append(members, object[name])
+		}
+	}
+	return members
+}
+
+func itemsOf(samples []any) (items []any) {
+	for _, sample := range samples {
+		list, _ := sample.([]any)
+		items = append(items, list...)
+	}
+	return items
+}
