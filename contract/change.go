@@ -24,6 +24,8 @@ const (
 	TypeRemoved          ChangeKind = "type-removed"
 	TypeRenamed          ChangeKind = "type-renamed"
 	RPCChanged           ChangeKind = "rpc-changed"
+	// OrderChanged alters the bytes of an Avro message and not what is read from them.
+	OrderChanged ChangeKind = "order-changed"
 	// Undecided is a change of which it is not known whether it alters what is accepted.
 	Undecided ChangeKind = "compatibility-unproven"
 	// Repaired is a part that was unreadable before, so that there is nothing to compare it with.
@@ -91,23 +93,6 @@ type Effect struct {
 	Prove func() *Witness
 }
 
-// Side is one of the two schemas of a comparison.
-type Side string
-
-// The sides.
-const (
-	OldSide Side = "old"
-	NewSide Side = "new"
-)
-
-// Other returns the opposite side.
-func (s Side) Other() Side {
-	if s == OldSide {
-		return NewSide
-	}
-	return OldSide
-}
-
 // Witness is a message that shows a break, confirmed by running it against both schemas.
 type Witness struct {
 	// Message is the writer's view.
@@ -118,4 +103,12 @@ type Witness struct {
 	// Bytes is the message on the wire and Read the reader's view, for the binary languages.
 	Bytes []byte
 	Read  any
+}
+
+// EffectOf returns the effect on the readers of what a side writes.
+func (c *Change) EffectOf(writer Side) *Effect {
+	if writer == Old {
+		return &c.Backward
+	}
+	return &c.Forward
 }

@@ -87,6 +87,28 @@ func NewShape(types Types) *Shape {
 	return &Shape{Types: types, Minimum: math.Inf(-1), Maximum: math.Inf(1), MaxSize: -1}
 }
 
+// AddChoice adds a union. "X or null" then says what X says, and a union of constants lists them.
+func (s *Shape) AddChoice(branches []*Shape) {
+	s.Choices = append(s.Choices, branches)
+	branches = slices.DeleteFunc(slices.Clone(branches), func(b *Shape) bool { return b.Types == Null })
+	if s.Values == nil && !slices.ContainsFunc(branches, func(b *Shape) bool { return b.Values == nil }) {
+		for _, b := range branches {
+			s.Values = append(s.Values, b.Values...)
+		}
+	}
+	if len(branches) != 1 {
+		return
+	}
+	sole := branches[0]
+	s.Minimum, s.Maximum, s.Binary = max(s.Minimum, sole.Minimum), min(s.Maximum, sole.Maximum), s.Binary || sole.Binary
+	if s.Format == "" {
+		s.Format = sole.Format
+	}
+	if s.MaxSize < 0 {
+		s.MaxSize = sole.MaxSize
+	}
+}
+
 // Field is a named part of an object, record or message.
 type Field struct {
 	Origin

@@ -2,6 +2,9 @@ package syntax
 
 import (
 	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
 	"fmt"
 	"path"
 	"regexp"
@@ -29,7 +32,8 @@ func (e *LimitError) Error() string {
 	return fmt.Sprintf("%s is over a limit: %s; split it, or leave it out with `exclude`", e.File, e.Limit)
 }
 
-func tooDeep(f *File) error {
+// TooDeep returns the error for a file that is over MaxDepth.
+func (f *File) TooDeep() error {
 	return &LimitError{f.Source.Path, fmt.Sprintf("it is nested more than %d levels deep", MaxDepth)}
 }
 
@@ -204,4 +208,17 @@ func (c *cursor) toPosition(line, column int32) {
 	for c.offset < len(c.text) && (c.line < line || c.line == line && c.column < column || !utf8.RuneStart(c.text[c.offset])) {
 		c.step()
 	}
+}
+
+// Stamp identifies a text that cannot be compared by meaning. It is the same on every run, and
+// whichever line ends the text has.
+func Stamp(text []byte) string {
+	sum := sha256.Sum256(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")))
+	return hex.EncodeToString(sum[:8])
+}
+
+// JSON returns the node as JSON with sorted keys.
+func (n *Node) JSON() []byte {
+	text, _ := json.Marshal(n.Value()) // every node is a JSON value
+	return text
 }

@@ -104,7 +104,7 @@ func (p *jsonParser) value(parent *Node, depth int) (*Node, error) {
 
 func (p *jsonParser) collection(n *Node, closer jsontext.Kind, depth int) (err error) {
 	if depth > MaxDepth {
-		return tooDeep(p.file)
+		return p.file.TooDeep()
 	}
 	first := len(p.stack)
 	for p.decoder.PeekKind() != closer {

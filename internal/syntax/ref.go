@@ -25,6 +25,8 @@ type Reader struct {
 	Touched map[string]bool
 	// Searched holds the extensions of the files that were searched as a whole.
 	Searched map[string]bool
+	// Used holds the components that some reference leads to or through.
+	Used map[*Node]bool
 
 	reported map[problemKey]bool
 	parsed   map[*File]bool
@@ -39,7 +41,7 @@ type problemKey struct {
 // NewReader returns a reader of a tree.
 func NewReader(tree *Tree) *Reader {
 	return &Reader{
-		Tree: tree, Touched: map[string]bool{}, Searched: map[string]bool{},
+		Tree: tree, Touched: map[string]bool{}, Searched: map[string]bool{}, Used: map[*Node]bool{},
 		reported: map[problemKey]bool{}, parsed: map[*File]bool{}, passing: map[*Node]bool{},
 	}
 }
@@ -65,6 +67,7 @@ func (r *Reader) Include(other *Reader) {
 	r.Report(other.Problems...)
 	maps.Copy(r.Touched, other.Touched)
 	maps.Copy(r.Searched, other.Searched)
+	maps.Copy(r.Used, other.Used)
 }
 
 // Open returns the file at a path.
@@ -83,7 +86,7 @@ func (r *Reader) Parse(f *File, kind contract.ProblemKind) (*Node, *contract.Gap
 	root, err := r.Tree.Parse(f)
 	if err != nil {
 		r.Report(err.Problem(kind))
-		return nil, &contract.Gap{Origin: err.Origin, What: r.Tree.Identity(f.Path), Broken: !f.IsLFSPointer()}
+		return nil, &contract.Gap{Origin: err.Origin, What: Stamp(f.Source.Text), Broken: !f.IsLFSPointer()}
 	}
 	if !r.parsed[f] {
 		r.parsed[f] = true
@@ -154,7 +157,9 @@ func (r *Reader) Descend(ref, root *Node) (*Node, *contract.Gap) {
 			help := cmp.Or(suggest.DidYouMean(step, n.Names()), "point it at something that exists")
 			return nil, r.Broken(ref, help, "$ref %q leads nowhere: #%s has no %q", ref.Text, contract.Pointer(steps[:i]), step)
 		}
-		n = next
+		if n = next; i == 2 && steps[0] == "components" {
+			r.Used[n] = true
+		}
 	}
 	return n, nil
 }

@@ -3,6 +3,7 @@ package syntax
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 
 	"github.com/contract-gate/contract-gate/internal/parallel"
@@ -134,4 +135,19 @@ func (t *Tree) Placed(f *File, err error) *Error {
 	}
 	t.Fail(err)
 	return &Error{f.Source.Start(), err.Error()}
+}
+
+// NearestFirst sorts paths by how many leading folders they share with another, most first.
+func NearestFirst(from string, paths []string) []string {
+	shared := func(name string) (folders int) {
+		name += "/"
+		for i := 0; i < min(len(name), len(from)) && name[i] == from[i]; i++ {
+			if name[i] == '/' {
+				folders++
+			}
+		}
+		return folders
+	}
+	slices.SortStableFunc(paths, func(a, b string) int { return shared(b) - shared(a) })
+	return paths
 }

@@ -45,7 +45,7 @@ func (p *yamlParser) load(text []byte) (*yaml.Node, error) {
 	var deep error
 	limits := loaderlimits.New(loaderlimits.DepthFunc(func(depth int, _ *yaml.DepthContext) error {
 		if depth > MaxDepth {
-			deep = tooDeep(p.file)
+			deep = p.file.TooDeep()
 		}
 		return deep
 	}))
@@ -114,7 +114,7 @@ func (p *yamlParser) value(y *yaml.Node, parent *Node, depth int) (*Node, error)
 	case y.Kind == yaml.ScalarNode:
 		err = p.scalar(y, n)
 	case depth > MaxDepth:
-		err = tooDeep(p.file)
+		err = p.file.TooDeep()
 	case y.Kind == yaml.SequenceNode:
 		err = p.sequence(y, n, depth)
 	default:
@@ -141,7 +141,7 @@ func (p *yamlParser) alias(y *yaml.Node, n *Node, depth int) error {
 		return p.fail(y, fmt.Sprintf("the alias *%s is inside its own anchor; use $ref for recursion", y.Value))
 	}
 	if depth+target.height > MaxDepth+1 {
-		return tooDeep(p.file)
+		return p.file.TooDeep()
 	}
 	const cannotOverflow = 1 << 30
 	p.expanded, p.deepest = min(p.expanded+target.size, cannotOverflow), max(p.deepest, depth+target.height)

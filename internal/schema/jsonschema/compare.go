@@ -16,32 +16,15 @@ const (
 	comparisonBudget = 4_000_000
 )
 
-type side int
-
-const (
-	oldSide side = iota
-	newSide
-)
-
-var sides = []side{oldSide, newSide}
-
-func (s side) other() side         { return 1 - s }
-func (s side) name() contract.Side { return [...]contract.Side{contract.OldSide, contract.NewSide}[s] }
-
-// pair holds something for each side.
-type pair[T any] [2]T
-
-func both[T, R any](p pair[T], f func(T) R) pair[R] { return pair[R]{f(p[oldSide]), f(p[newSide])} }
-
 // comparison finds the edits between two schemas, has the solver judge each, and then asks the
 // solver whether anything is left that no edit explains. That last question makes a pass a proof,
 // whatever the search for edits overlooks.
 type comparison struct {
 	*solver
-	roots   pair[*node]
+	roots   contract.Pair[*node]
 	options contract.CompareOptions
 	// accepts is what each side reads, and sends what it writes.
-	accepts, sends pair[literal]
+	accepts, sends contract.Pair[literal]
 	budget         int
 	// proving serialises the witnesses, which build terms as they go.
 	proving sync.Mutex
@@ -50,7 +33,7 @@ type comparison struct {
 	listed map[editKey]bool
 	queue  []visit
 	sets   nodeSets
-	queued map[pair[string]]bool
+	queued map[contract.Pair[string]]bool
 	walked int
 }
 
@@ -59,16 +42,16 @@ type edit struct {
 	contract.Change
 	spot *spot
 	// at is the edited keyword on each side, where there is one.
-	at pair[*syntax.Node]
+	at contract.Pair[*syntax.Node]
 	// asks is what each side, as a reader, demands at the spot because of what was edited.
-	asks pair[literal]
+	asks contract.Pair[literal]
 	// certain edits are changes even when the solver cannot tell what they do, and visible ones
 	// even when no reader rejects anything.
 	certain, visible bool
 	// loss is what consumers lose by a visible edit that no message can show.
 	loss string
 	// unknown says, for a writer, why finding nothing is no proof.
-	unknown pair[string]
+	unknown contract.Pair[string]
 	// judged edits come with their verdicts.
 	judged bool
 	// added are the declarations of a new optional field.
@@ -77,22 +60,22 @@ type edit struct {
 
 type editKey struct {
 	kind contract.ChangeKind
-	at   pair[*syntax.Node]
+	at   contract.Pair[*syntax.Node]
 	name string
 }
 
-func newComparison(roots pair[*node], options contract.CompareOptions) *comparison {
+func newComparison(roots contract.Pair[*node], options contract.CompareOptions) *comparison {
 	c := &comparison{
 		solver: newSolver(newTable()), roots: roots, options: options, budget: comparisonBudget,
-		listed: map[editKey]bool{}, sets: nodeSets{}, queued: map[pair[string]]bool{},
+		listed: map[editKey]bool{}, sets: nodeSets{}, queued: map[contract.Pair[string]]bool{},
 	}
 	w := c.newWriter(options.ContentModel != contract.Open, nil)
-	for _, s := range sides {
+	for _, s := range contract.Sides {
 		c.accepts[s] = c.lower(roots[s])
 		c.sends[s] = c.and(c.accepts[s], w.sends(roots[s]))
 	}
 	if slices.Contains(roots[:], noHeaders) { // headers are an object, whether or not their schema says so
-		c.sends = both(c.sends, func(l literal) literal { return c.and(l, c.types(contract.Object)) })
+		c.sends = contract.Both(c.sends, func(l literal) literal { return c.and(l, c.types(contract.Object)) })
 	}
 	return c
 }
@@ -114,16 +97,16 @@ func (c *comparison) changes() []contract.Change {
 	c.findEdits()
 	readable := c.compareFlaws()
 	var changes []contract.Change
-	explained := pair[bool]{!readable, !readable}
+	explained := contract.Pair[bool]{!readable, !readable}
 	withheld := map[*node]bool{}
 	for _, e := range c.edits {
 		if !c.judge(e) {
 			continue
 		}
 		changes = append(changes, e.Change)
-		explained[oldSide] = explained[oldSide] || e.Backward.Verdict != contract.Safe
+		explained[contract.Old] = explained[contract.Old] || e.Backward.Verdict != contract.Safe
 		if e.Kind != contract.ClosedObjectExtended {
-			explained[newSide] = explained[newSide] || e.Forward.Verdict != contract.Safe
+			explained[contract.New] = explained[contract.New] || e.Forward.Verdict != contract.Safe
 			continue
 		}
 		for _, n := range e.added { // it passes under the additive policy, so it must hide nothing else
@@ -134,8 +117,8 @@ func (c *comparison) changes() []contract.Change {
 }
 
 // effect asks whether a writer can send something that fits focus and that the other side rejects.
-func (c *comparison) effect(writer side, focus literal) (contract.Effect, any) {
-	goal, answer := c.ask(c.sends[writer], c.accepts[writer.other()].not(), focus)
+func (c *comparison) effect(writer contract.Side, focus literal) (contract.Effect, any) {
+	goal, answer := c.ask(c.sends[writer], c.accepts[writer.Other()].not(), focus)
 	switch answer.status {
 	case found:
 		return contract.Effect{Verdict: contract.Breaks, Prove: c.prover(writer, goal, answer.value)}, answer.value
@@ -151,9 +134,9 @@ func (c *comparison) judge(e *edit) bool {
 	if e.judged {
 		return true
 	}
-	var effects pair[contract.Effect]
-	for _, writer := range sides {
-		violation := e.asks[writer.other()].not()
+	var effects contract.Pair[contract.Effect]
+	for _, writer := range contract.Sides {
+		violation := e.asks[writer.Other()].not()
 		if _, local := c.ask(e.asks[writer], violation); local.status != empty {
 			effects[writer], _ = c.effect(writer, e.spot.lift(writer, violation))
 		}
@@ -161,7 +144,7 @@ func (c *comparison) judge(e *edit) bool {
 			effects[writer] = contract.Effect{Verdict: contract.Unknown, Reason: reason}
 		}
 	}
-	e.Backward, e.Forward = effects[oldSide], effects[newSide]
+	e.Backward, e.Forward = effects[contract.Old], effects[contract.New]
 	backward, forward := e.Backward.Verdict, e.Forward.Verdict
 	switch {
 	case e.added != nil && backward == contract.Breaks:
@@ -184,26 +167,26 @@ func (c *comparison) judge(e *edit) bool {
 }
 
 // remainder reports the values on which the sides disagree although no edit accounts for them.
-func (c *comparison) remainder(explained pair[bool], withheld map[*node]bool) []contract.Change {
-	var effects pair[contract.Effect]
+func (c *comparison) remainder(explained contract.Pair[bool], withheld map[*node]bool) []contract.Change {
+	var effects contract.Pair[contract.Effect]
 	var path []string
-	for _, writer := range sides {
+	for _, writer := range contract.Sides {
 		if explained[writer] {
 			continue
 		}
 		focus := anything
-		if writer == newSide && len(withheld) > 0 {
+		if writer == contract.New && len(withheld) > 0 {
 			focus = c.newWriter(false, withheld).sends(c.roots[writer])
 		}
 		var value any
 		if effects[writer], value = c.effect(writer, focus); effects[writer].Verdict == contract.Breaks {
-			path = c.rejectedAt(writer.other(), value)
+			path = c.rejectedAt(writer.Other(), value)
 		}
 	}
-	at := both(c.roots, func(root *node) *node { return nodeAt(root, path) })
+	at := contract.Both(c.roots, func(root *node) *node { return nodeAt(root, path) })
 	change := contract.Change{
 		Kind: contract.ValuesChanged, Path: path, Summary: subjectOf(path) + " accepts different values",
-		Backward: effects[oldSide], Forward: effects[newSide],
+		Backward: effects[contract.Old], Forward: effects[contract.New],
 	}
 	switch max(change.Backward.Verdict, change.Forward.Verdict) {
 	case contract.Safe:
@@ -213,8 +196,8 @@ func (c *comparison) remainder(explained pair[bool], withheld map[*node]bool) []
 	case contract.Breaks:
 	}
 	places := c.firstDifference(at)
-	change.Old, change.New = places[oldSide].Place(), places[newSide].Place()
-	change.Before, change.After = stableText(at[oldSide]), stableText(at[newSide])
+	change.Old, change.New = places[contract.Old].Place(), places[contract.New].Place()
+	change.Before, change.After = stableText(at[contract.Old]), stableText(at[contract.New])
 	return []contract.Change{change}
 }
 
@@ -238,10 +221,10 @@ func nodeAt(n *node, path []string) *node {
 
 // firstDifference follows two nodes down for as long as they have the same structure, and returns
 // the first keywords that differ.
-func (c *comparison) firstDifference(nodes pair[*node]) pair[*syntax.Node] {
+func (c *comparison) firstDifference(nodes contract.Pair[*node]) contract.Pair[*syntax.Node] {
 	for range syntax.MaxDepth {
-		nodes = both(nodes, (*node).target)
-		was, now := nodes[oldSide], nodes[newSide]
+		nodes = contract.Both(nodes, (*node).target)
+		was, now := nodes[contract.Old], nodes[contract.New]
 		differs := slices.IndexFunc(now.keywords, func(k keyword) bool {
 			before := was.get(k.id)
 			return before == nil || was.hashKeyword(before, c.digest) != now.hashKeyword(&k, c.digest)
@@ -259,11 +242,11 @@ func (c *comparison) firstDifference(nodes pair[*node]) pair[*syntax.Node] {
 			}
 		}
 		if changed < 0 {
-			return pair[*syntax.Node]{cmp.Or(before.value(), was.at), k.at}
+			return contract.Pair[*syntax.Node]{cmp.Or(before.value(), was.at), k.at}
 		}
-		nodes = pair[*node]{before.subs[changed], k.subs[changed]}
+		nodes = contract.Pair[*node]{before.subs[changed], k.subs[changed]}
 	}
-	return both(nodes, func(n *node) *syntax.Node { return n.at })
+	return contract.Both(nodes, func(n *node) *syntax.Node { return n.at })
 }
 
 // compareFlaws reports the malformed parts that only one side has. It returns whether there are
@@ -273,7 +256,7 @@ func (c *comparison) compareFlaws() bool {
 		what string
 		at   contract.Origin
 	}
-	flaws := both(c.roots, func(root *node) (found []flaw) {
+	flaws := contract.Both(c.roots, func(root *node) (found []flaw) {
 		root.reach(map[*node]bool{}, func(n *node) {
 			for _, at := range n.flaws {
 				found = append(found, flaw{at.Name + ": " + canonical(at.Value()), at.Place()})
@@ -285,9 +268,9 @@ func (c *comparison) compareFlaws() bool {
 		return found
 	})
 	same := true
-	for _, s := range sides {
+	for _, s := range contract.Sides {
 		known := map[string]bool{}
-		for _, f := range flaws[s.other()] {
+		for _, f := range flaws[s.Other()] {
 			known[f.what] = true
 		}
 		for _, f := range flaws[s] {
@@ -296,7 +279,7 @@ func (c *comparison) compareFlaws() bool {
 			}
 			same = false
 			change := contract.Change{Kind: contract.Repaired, Summary: "a faulty part of the schema was mended", Before: f.what, Old: f.at}
-			if s == newSide {
+			if s == contract.New {
 				unknown := contract.Effect{Verdict: contract.Unknown, Reason: "this part is not a valid schema; `contract-gate lint` says why"}
 				change = contract.Change{Kind: contract.Undecided, Summary: "the schema has a new faulty part", After: f.what, New: f.at, Backward: unknown, Forward: unknown}
 			}

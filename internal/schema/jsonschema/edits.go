@@ -18,50 +18,50 @@ type spot struct {
 	outer *spot
 	path  []string
 	// near is the closest definition on each side, for an edit that has no keyword there.
-	near pair[*syntax.Node]
+	near contract.Pair[*syntax.Node]
 	// wrap turns a statement about the value here into one about the value at the outer spot.
-	wrap func(side, literal) literal
+	wrap func(contract.Side, literal) literal
 }
 
 // lift turns a statement about the value here into one about the whole message.
-func (s *spot) lift(writer side, l literal) literal {
+func (s *spot) lift(writer contract.Side, l literal) literal {
 	for ; s.outer != nil; s = s.outer {
 		l = s.wrap(writer, l)
 	}
 	return l
 }
 
-func (s *spot) inside(step string, wrap func(side, literal) literal) *spot {
+func (s *spot) inside(step string, wrap func(contract.Side, literal) literal) *spot {
 	return &spot{outer: s, path: append(slices.Clip(s.path), step), near: s.near, wrap: wrap}
 }
 
 // given returns the same place, in the messages that meet a condition.
-func (c *comparison) given(s *spot, condition pair[literal]) *spot {
-	return &spot{outer: s, path: s.path, near: s.near, wrap: func(w side, l literal) literal { return c.and(condition[w], l) }}
+func (c *comparison) given(s *spot, condition contract.Pair[literal]) *spot {
+	return &spot{outer: s, path: s.path, near: s.near, wrap: func(w contract.Side, l literal) literal { return c.and(condition[w], l) }}
 }
 
 type visit struct {
-	roots pair[[]*node]
+	roots contract.Pair[[]*node]
 	spot  *spot
 }
 
 // findEdits walks breadth first, so that a shared definition is met on its shortest path.
 func (c *comparison) findEdits() {
-	c.descend(both(c.roots, func(n *node) []*node { return []*node{n} }), &spot{})
+	c.descend(contract.Both(c.roots, func(n *node) []*node { return []*node{n} }), &spot{})
 	for i := 0; i < len(c.queue); i++ { //nolint:intrange // the walk adds visits
-		c.walk(both(c.queue[i].roots, func(roots []*node) view { return viewOf(roots...) }), c.queue[i].spot)
+		c.walk(contract.Both(c.queue[i].roots, func(roots []*node) view { return viewOf(roots...) }), c.queue[i].spot)
 	}
 }
 
-func (c *comparison) descend(roots pair[[]*node], s *spot) {
-	if key := both(roots, c.sets.key); !c.queued[key] && !c.alike(roots) {
+func (c *comparison) descend(roots contract.Pair[[]*node], s *spot) {
+	if key := contract.Both(roots, c.sets.key); !c.queued[key] && !c.alike(roots) {
 		c.queued[key] = true
 		c.queue = append(c.queue, visit{roots, s})
 	}
 }
 
-func (c *comparison) alike(roots pair[[]*node]) bool {
-	return slices.EqualFunc(roots[oldSide], roots[newSide], func(a, b *node) bool { return c.digest(a) == c.digest(b) })
+func (c *comparison) alike(roots contract.Pair[[]*node]) bool {
+	return slices.EqualFunc(roots[contract.Old], roots[contract.New], func(a, b *node) bool { return c.digest(a) == c.digest(b) })
 }
 
 func (c *comparison) whole(v view) literal { return c.and(c.lowerAll(v.nodes)...) }
@@ -72,25 +72,25 @@ func (c *comparison) note(s *spot, e *edit) {
 		e.Path = s.path
 	}
 	key := editKey{kind: e.Kind, at: e.at}
-	if e.at[oldSide] == nil && e.at[newSide] == nil {
+	if e.at[contract.Old] == nil && e.at[contract.New] == nil {
 		key.at, key.name = s.near, e.Summary
 	}
 	if !c.listed[key] {
 		c.listed[key] = true
-		e.Old = e.Old.Or(cmp.Or(e.at[oldSide], s.near[oldSide]).Place())
-		e.New = e.New.Or(cmp.Or(e.at[newSide], s.near[newSide]).Place())
+		e.Old = e.Old.Or(cmp.Or(e.at[contract.Old], s.near[contract.Old]).Place())
+		e.New = e.New.Or(cmp.Or(e.at[contract.New], s.near[contract.New]).Place())
 		c.edits = append(c.edits, e)
 	}
 }
 
-func (c *comparison) walk(v pair[view], s *spot) {
+func (c *comparison) walk(v contract.Pair[view], s *spot) {
 	if c.walked++; c.walked > maxWalked {
 		return
 	}
-	for _, each := range sides {
+	for _, each := range contract.Sides {
 		s.near[each] = cmp.Or(v[each].at(), s.near[each])
 	}
-	if c.gapsDiffer(v, s) || v[oldSide].flawed(kwType, kwEnum) != v[newSide].flawed(kwType, kwEnum) {
+	if c.gapsDiffer(v, s) || v[contract.Old].flawed(kwType, kwEnum) != v[contract.New].flawed(kwType, kwEnum) {
 		return
 	}
 	c.compareAnnotations(v, s)
@@ -117,9 +117,9 @@ func (c *comparison) walk(v pair[view], s *spot) {
 }
 
 // gapsDiffer reports whether the views have different unread parts, which ends the walk there.
-func (c *comparison) gapsDiffer(v pair[view], s *spot) bool {
-	gaps := both(v, func(v view) contract.Gap { return *cmp.Or(v.gap(), &contract.Gap{}) })
-	was, now := gaps[oldSide], gaps[newSide]
+func (c *comparison) gapsDiffer(v contract.Pair[view], s *spot) bool {
+	gaps := contract.Both(v, func(v view) contract.Gap { return *cmp.Or(v.gap(), &contract.Gap{}) })
+	was, now := gaps[contract.Old], gaps[contract.New]
 	if was.What == now.What {
 		return false
 	}
@@ -129,7 +129,7 @@ func (c *comparison) gapsDiffer(v pair[view], s *spot) bool {
 				Kind: contract.ValuesChanged, Before: was.What, After: now.What, Old: was.Origin, New: now.Origin,
 				Summary: describeChange("$ref", subjectOf(s.path), was.What, now.What),
 			},
-			asks: both(v, c.whole),
+			asks: contract.Both(v, c.whole),
 		})
 	}
 	return true
@@ -146,9 +146,9 @@ func describeChange(what, subject, before, after string) string {
 }
 
 // compareTypes returns the types in which there is more to compare.
-func (c *comparison) compareTypes(v pair[view], s *spot) contract.Types {
-	types := both(v, view.types)
-	was, now := types[oldSide], types[newSide]
+func (c *comparison) compareTypes(v contract.Pair[view], s *spot) contract.Types {
+	types := contract.Both(v, view.types)
+	was, now := types[contract.Old], types[contract.New]
 	if was == now {
 		return was
 	}
@@ -159,25 +159,25 @@ func (c *comparison) compareTypes(v pair[view], s *spot) contract.Types {
 	case was == now|contract.Null && now != 0:
 		summary = subjectOf(s.path) + " is no longer nullable"
 	}
-	at := both(v, func(v view) *syntax.Node { return v.first(kwNullable, kwType).value() })
+	at := contract.Both(v, func(v view) *syntax.Node { return v.first(kwNullable, kwType).value() })
 	e := &edit{
 		Change: contract.Change{Kind: contract.FieldRetyped, Summary: summary, Before: was.String(), After: now.String()},
-		at:     at, asks: both(types, c.types),
+		at:     at, asks: contract.Both(types, c.types),
 	}
 	c.note(s, e)
-	if wholes := both(v, c.whole); slices.Contains(wholes[:], anything) {
+	if wholes := contract.Both(v, c.whole); slices.Contains(wholes[:], anything) {
 		return 0 // all that the other side says is one edit
 	}
 	return was & now
 }
 
-func (c *comparison) compareItems(v pair[view], s *spot) {
-	if v[oldSide].flawed(kwItems, kwPrefixItems) != v[newSide].flawed(kwItems, kwPrefixItems) {
+func (c *comparison) compareItems(v contract.Pair[view], s *spot) {
+	if v[contract.Old].flawed(kwItems, kwPrefixItems) != v[contract.New].flawed(kwItems, kwPrefixItems) {
 		return
 	}
-	length := max(v[oldSide].tupleLength(), v[newSide].tupleLength())
+	length := max(v[contract.Old].tupleLength(), v[contract.New].tupleLength())
 	for i := range length + 1 {
-		c.descend(both(v, func(v view) []*node { return v.item(i) }), s.inside(contract.Element, func(_ side, l literal) literal {
+		c.descend(contract.Both(v, func(v view) []*node { return v.item(i) }), s.inside(contract.Element, func(_ contract.Side, l literal) literal {
 			if i < length {
 				return c.item(i, l.not()).not()
 			}

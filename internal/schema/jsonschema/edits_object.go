@@ -13,39 +13,39 @@ import (
 // objectEdits compares the fields of two views of an object.
 type objectEdits struct {
 	*comparison
-	views  pair[view]
-	fields pair[fieldSet]
+	views  contract.Pair[view]
+	fields contract.Pair[fieldSet]
 	spot   *spot
 }
 
 // compareFields leaves out the names in elsewhere, which a side declares in some branch.
-func (c *comparison) compareFields(v pair[view], s *spot, elsewhere pair[map[string]bool]) {
-	if v[oldSide].flawed(kwProperties) != v[newSide].flawed(kwProperties) {
+func (c *comparison) compareFields(v contract.Pair[view], s *spot, elsewhere contract.Pair[map[string]bool]) {
+	if v[contract.Old].flawed(kwProperties) != v[contract.New].flawed(kwProperties) {
 		return
 	}
-	o := objectEdits{c, v, both(v, view.fields), s}
-	var only pair[[]*field]
-	for _, each := range sides {
+	o := objectEdits{c, v, contract.Both(v, view.fields), s}
+	var only contract.Pair[[]*field]
+	for _, each := range contract.Sides {
 		for _, f := range o.fields[each].all {
-			if o.fields[each.other()].byName[f.name] == nil && !elsewhere[each.other()][f.name] {
+			if o.fields[each.Other()].byName[f.name] == nil && !elsewhere[each.Other()][f.name] {
 				only[each] = append(only[each], f)
 			}
 		}
 	}
-	for _, was := range only[oldSide] {
+	for _, was := range only[contract.Old] {
 		if i := o.renamedTo(was, only); i >= 0 {
-			o.renamed(was, only[newSide][i])
-			only[newSide] = slices.Delete(only[newSide], i, i+1)
+			o.renamed(was, only[contract.New][i])
+			only[contract.New] = slices.Delete(only[contract.New], i, i+1)
 		} else {
 			o.removed(was)
 		}
 	}
-	for _, now := range only[newSide] {
+	for _, now := range only[contract.New] {
 		o.added(now)
 	}
-	for _, now := range o.fields[newSide].all {
-		if was := o.fields[oldSide].byName[now.name]; was != nil {
-			o.kept(pair[*field]{was, now}, elsewhere)
+	for _, now := range o.fields[contract.New].all {
+		if was := o.fields[contract.Old].byName[now.name]; was != nil {
+			o.kept(contract.Pair[*field]{was, now}, elsewhere)
 		}
 	}
 }
@@ -53,8 +53,8 @@ func (c *comparison) compareFields(v pair[view], s *spot, elsewhere pair[map[str
 func (o objectEdits) pathTo(f *field) []string { return append(slices.Clip(o.spot.path), f.name) }
 
 // asksOf returns what each side demands of some keys, whether or not it declares them.
-func (o objectEdits) asksOf(names ...string) (asks pair[literal]) {
-	for _, each := range sides {
+func (o objectEdits) asksOf(names ...string) (asks contract.Pair[literal]) {
+	for _, each := range contract.Sides {
 		var parts []literal
 		for _, name := range names {
 			parts = append(parts, o.asksOfKey(each, name))
@@ -64,7 +64,7 @@ func (o objectEdits) asksOf(names ...string) (asks pair[literal]) {
 	return asks
 }
 
-func (o objectEdits) asksOfKey(each side, name string) literal {
+func (o objectEdits) asksOfKey(each contract.Side, name string) literal {
 	f := cmp.Or(o.fields[each].byName[name], &field{})
 	values, required := o.lowerAll(f.nodes), anything
 	if f.required != nil {
@@ -93,9 +93,9 @@ func (o objectEdits) asksOfKey(each side, name string) literal {
 
 // renamedTo returns the index of the new field that an old one became, or -1. A rename keeps the
 // schema, and is either the only candidate or has a similar name.
-func (o objectEdits) renamedTo(was *field, only pair[[]*field]) int {
+func (o objectEdits) renamedTo(was *field, only contract.Pair[[]*field]) int {
 	const worthTrying = 10_000
-	if len(only[oldSide])*len(only[newSide]) > worthTrying {
+	if len(only[contract.Old])*len(only[contract.New]) > worthTrying {
 		return -1
 	}
 	same := func(other *field) bool {
@@ -109,8 +109,8 @@ func (o objectEdits) renamedTo(was *field, only pair[[]*field]) int {
 		}
 		return count
 	}
-	sole := rivals(only[oldSide]) == 1 && rivals(only[newSide]) == 1
-	return slices.IndexFunc(only[newSide], func(now *field) bool {
+	sole := rivals(only[contract.Old]) == 1 && rivals(only[contract.New]) == 1
+	return slices.IndexFunc(only[contract.New], func(now *field) bool {
 		return same(now) && (sole || contract.SameName(was.name, now.name) || suggest.Closest(was.name, []string{now.name}) != "")
 	})
 }
@@ -128,7 +128,7 @@ func (f *field) signature() string {
 }
 
 // home returns the keyword of a side in which a field of the other side is missed.
-func (o objectEdits) home(each side, f *field) contract.Origin {
+func (o objectEdits) home(each contract.Side, f *field) contract.Origin {
 	if k := o.views[each].first(kwRequired); k != nil && f.required != nil {
 		return k.at.Place()
 	}
@@ -139,10 +139,10 @@ func (o objectEdits) removed(was *field) {
 	o.note(o.spot, &edit{
 		Change: contract.Change{
 			Kind: contract.FieldRemoved, Path: o.pathTo(was), Before: was.signature(),
-			Old: was.at().KeyPlace(), New: o.home(newSide, was),
+			Old: was.at().KeyPlace(), New: o.home(contract.New, was),
 			Summary: fmt.Sprintf("%s %s was removed", was.describe(), subjectOf(o.pathTo(was))),
 		},
-		at: pair[*syntax.Node]{was.at(), nil}, asks: o.asksOf(was.name), visible: true,
+		at: contract.Pair[*syntax.Node]{was.at(), nil}, asks: o.asksOf(was.name), visible: true,
 		loss: "consumers that read it get nothing, and no validator tells them",
 	})
 }
@@ -154,7 +154,7 @@ func (o objectEdits) renamed(was, now *field) {
 			Old: was.at().KeyPlace(), New: now.at().KeyPlace(),
 			Summary: fmt.Sprintf(`field %s was renamed to "%s"`, subjectOf(o.pathTo(was)), now.name),
 		},
-		at: pair[*syntax.Node]{was.at(), now.at()}, asks: o.asksOf(was.name, now.name), visible: true,
+		at: contract.Pair[*syntax.Node]{was.at(), now.at()}, asks: o.asksOf(was.name, now.name), visible: true,
 		loss: "consumers that read the old name get nothing, and no validator tells them",
 	})
 }
@@ -163,10 +163,10 @@ func (o objectEdits) added(now *field) {
 	e := &edit{
 		Change: contract.Change{
 			Kind: contract.RequiredFieldAdded, Path: o.pathTo(now), After: now.signature(),
-			Old: o.home(oldSide, now), New: now.at().KeyPlace(),
+			Old: o.home(contract.Old, now), New: now.at().KeyPlace(),
 			Summary: fmt.Sprintf("%s %s was added", now.describe(), subjectOf(o.pathTo(now))),
 		},
-		at: pair[*syntax.Node]{nil, now.at()}, asks: o.asksOf(now.name),
+		at: contract.Pair[*syntax.Node]{nil, now.at()}, asks: o.asksOf(now.name),
 	}
 	if now.required == nil {
 		e.Kind, e.added, e.visible = contract.FieldAdded, now.nodes, true
@@ -177,47 +177,47 @@ func (o objectEdits) added(now *field) {
 	o.note(o.spot, e)
 }
 
-func (o objectEdits) kept(f pair[*field], elsewhere pair[map[string]bool]) {
-	was, now := f[oldSide], f[newSide]
-	if (was.required == nil) != (now.required == nil) && o.views[oldSide].flawed(kwRequired) == o.views[newSide].flawed(kwRequired) {
+func (o objectEdits) kept(f contract.Pair[*field], elsewhere contract.Pair[map[string]bool]) {
+	was, now := f[contract.Old], f[contract.New]
+	if (was.required == nil) != (now.required == nil) && o.views[contract.Old].flawed(kwRequired) == o.views[contract.New].flawed(kwRequired) {
 		e := &edit{
 			Change: contract.Change{Kind: contract.FieldRequiredness, Path: o.pathTo(now), Before: "optional", After: "required", Old: was.at().KeyPlace()},
-			at:     pair[*syntax.Node]{was.required, now.required}, asks: pair[literal]{anything, o.required(now.name)},
+			at:     contract.Pair[*syntax.Node]{was.required, now.required}, asks: contract.Pair[literal]{anything, o.required(now.name)},
 		}
 		if now.required == nil {
-			e.Before, e.After, e.asks = e.After, e.Before, pair[literal]{o.required(now.name), anything}
-			e.Old, e.New = was.required.Place(), o.views[newSide].first(kwRequired).value().Place().Or(now.at().KeyPlace())
+			e.Before, e.After, e.asks = e.After, e.Before, contract.Pair[literal]{o.required(now.name), anything}
+			e.Old, e.New = was.required.Place(), o.views[contract.New].first(kwRequired).value().Place().Or(now.at().KeyPlace())
 		}
 		e.Summary = fmt.Sprintf("field %s became %s", subjectOf(e.Path), e.After)
 		o.note(o.spot, e)
 	}
-	roots := both(f, func(f *field) []*node { return f.nodes })
-	if !o.alike(roots) && !elsewhere[oldSide][now.name] && !elsewhere[newSide][now.name] {
-		inner := o.spot.inside(now.name, func(_ side, l literal) literal { return o.has(now.name, l) })
-		inner.near = both(f, (*field).at)
+	roots := contract.Both(f, func(f *field) []*node { return f.nodes })
+	if !o.alike(roots) && !elsewhere[contract.Old][now.name] && !elsewhere[contract.New][now.name] {
+		inner := o.spot.inside(now.name, func(_ contract.Side, l literal) literal { return o.has(now.name, l) })
+		inner.near = contract.Both(f, (*field).at)
 		o.descend(roots, inner)
 	}
 }
 
 // compareOtherKeys compares what the views say of the keys that they do not name.
-func (c *comparison) compareOtherKeys(v pair[view], s *spot) {
-	patterned := both(v, func(v view) []*node { return v.subs(kwPatternProperties) })
-	for _, each := range sides {
+func (c *comparison) compareOtherKeys(v contract.Pair[view], s *spot) {
+	patterned := contract.Both(v, func(v view) []*node { return v.subs(kwPatternProperties) })
+	for _, each := range contract.Sides {
 		for _, sub := range patterned[each] {
 			key := c.matches(sub.name())
-			roots := both(patterned, func(subs []*node) []*node {
+			roots := contract.Both(patterned, func(subs []*node) []*node {
 				return slices.DeleteFunc(slices.Clone(subs), func(n *node) bool { return n.name() != sub.name() })
 			})
-			if len(roots[each.other()]) > 0 {
-				c.descend(roots, s.inside(contract.Element, func(_ side, l literal) literal { return c.each(key, l.not()).not() }))
+			if len(roots[each.Other()]) > 0 {
+				c.descend(roots, s.inside(contract.Element, func(_ contract.Side, l literal) literal { return c.each(key, l.not()).not() }))
 				continue
 			}
-			e := &edit{Change: contract.Change{Kind: contract.ValuesChanged}, asks: pair[literal]{anything, anything}}
-			var texts pair[string]
+			e := &edit{Change: contract.Change{Kind: contract.ValuesChanged}, asks: contract.Pair[literal]{anything, anything}}
+			var texts contract.Pair[string]
 			e.at[each], texts[each] = sub.at, `"`+sub.name()+`"`
 			e.asks[each] = c.each(key, c.lower(sub))
-			e.asks[each.other()] = c.asserted(v[each.other()].keywords(kwAdditionalProperties, kwUnevaluatedProperties))
-			e.Before, e.After = texts[oldSide], texts[newSide]
+			e.asks[each.Other()] = c.asserted(v[each.Other()].keywords(kwAdditionalProperties, kwUnevaluatedProperties))
+			e.Before, e.After = texts[contract.Old], texts[contract.New]
 			e.Summary = describeChange("the key pattern", subjectOf(s.path), e.Before, e.After)
 			c.note(s, e)
 		}
@@ -225,36 +225,36 @@ func (c *comparison) compareOtherKeys(v pair[view], s *spot) {
 	c.compareRemainingKeys(v, s)
 }
 
-func (c *comparison) compareRemainingKeys(v pair[view], s *spot) {
-	keywords := both(v, func(v view) []owned { return v.keywords(kwAdditionalProperties, kwUnevaluatedProperties) })
-	roots := both(v, func(v view) []*node { return v.subs(kwAdditionalProperties, kwUnevaluatedProperties) })
+func (c *comparison) compareRemainingKeys(v contract.Pair[view], s *spot) {
+	keywords := contract.Both(v, func(v view) []owned { return v.keywords(kwAdditionalProperties, kwUnevaluatedProperties) })
+	roots := contract.Both(v, func(v view) []*node { return v.subs(kwAdditionalProperties, kwUnevaluatedProperties) })
 	if c.alike(roots) {
 		return
 	}
-	rest := both(roots, func(roots []*node) literal { return c.and(c.lowerAll(roots)...) })
+	rest := contract.Both(roots, func(roots []*node) literal { return c.and(c.lowerAll(roots)...) })
 	if !slices.Contains(rest[:], anything) && !slices.Contains(rest[:], nothing) {
-		others := c.declaredKeys(slices.Concat(v[oldSide].nodes, v[newSide].nodes)...).not()
-		c.descend(roots, s.inside(contract.Element, func(_ side, l literal) literal { return c.each(others, l.not()).not() }))
+		others := c.declaredKeys(slices.Concat(v[contract.Old].nodes, v[contract.New].nodes)...).not()
+		c.descend(roots, s.inside(contract.Element, func(_ contract.Side, l literal) literal { return c.each(others, l.not()).not() }))
 		return
 	}
-	if rest[oldSide] == rest[newSide] {
+	if rest[contract.Old] == rest[contract.New] {
 		return
 	}
 	e := c.keywordEdit(keywords, s)
 	// Fields that one side names are edits of their own.
-	others := c.declaredKeys(inPlaceNodes(slices.Concat(v[oldSide].nodes, v[newSide].nodes)...)...).not()
-	e.asks = both(rest, func(l literal) literal { return c.each(others, l) })
+	others := c.declaredKeys(inPlaceNodes(slices.Concat(v[contract.Old].nodes, v[contract.New].nodes)...)...).not()
+	e.asks = contract.Both(rest, func(l literal) literal { return c.each(others, l) })
 	switch {
-	case rest[newSide] == nothing:
+	case rest[contract.New] == nothing:
 		e.Summary = subjectOf(s.path) + " no longer allows undeclared fields"
-	case rest[oldSide] == nothing:
+	case rest[contract.Old] == nothing:
 		e.Summary = subjectOf(s.path) + " now allows undeclared fields"
 	}
-	if e.visible = rest[oldSide] != anything && rest[oldSide] != nothing; e.visible {
+	if e.visible = rest[contract.Old] != anything && rest[contract.Old] != nothing; e.visible {
 		e.loss = "consumers can no longer rely on the entries of this map"
 	}
-	if v[oldSide].gap() != nil && rest[newSide] != anything {
-		e.unknown[oldSide] = "an unread part may declare more fields"
+	if v[contract.Old].gap() != nil && rest[contract.New] != anything {
+		e.unknown[contract.Old] = "an unread part may declare more fields"
 	}
 	c.note(s, e)
 }

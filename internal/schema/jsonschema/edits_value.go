@@ -43,11 +43,11 @@ func (c *comparison) asserted(keywords []owned) literal {
 	return c.and(parts...)
 }
 
-func (c *comparison) compareFacets(v pair[view], s *spot, shared contract.Types) {
+func (c *comparison) compareFacets(v contract.Pair[view], s *spot, shared contract.Types) {
 	for _, f := range facets {
-		if shared&f.on != 0 && v[oldSide].flawed(f.keywords...) == v[newSide].flawed(f.keywords...) {
-			keywords := both(v, func(v view) []owned { return v.keywords(f.keywords...) })
-			if asks := both(keywords, c.asserted); asks[oldSide] != asks[newSide] {
+		if shared&f.on != 0 && v[contract.Old].flawed(f.keywords...) == v[contract.New].flawed(f.keywords...) {
+			keywords := contract.Both(v, func(v view) []owned { return v.keywords(f.keywords...) })
+			if asks := contract.Both(keywords, c.asserted); asks[contract.Old] != asks[contract.New] {
 				e := c.keywordEdit(keywords, s)
 				e.certain = f.plain
 				c.note(s, e)
@@ -60,27 +60,27 @@ func (c *comparison) compareFacets(v pair[view], s *spot, shared contract.Types)
 }
 
 // keywordEdit describes the change from one group of keywords to another.
-func (c *comparison) keywordEdit(keywords pair[[]owned], s *spot) *edit {
-	e := &edit{Change: contract.Change{Kind: contract.ValuesChanged}, asks: both(keywords, c.asserted)}
-	var edited pair[*keyword]
-	for _, each := range sides {
+func (c *comparison) keywordEdit(keywords contract.Pair[[]owned], s *spot) *edit {
+	e := &edit{Change: contract.Change{Kind: contract.ValuesChanged}, asks: contract.Both(keywords, c.asserted)}
+	var edited contract.Pair[*keyword]
+	for _, each := range contract.Sides {
 		for _, k := range slices.Backward(keywords[each]) {
-			unchanged := slices.ContainsFunc(keywords[each.other()], func(o owned) bool {
+			unchanged := slices.ContainsFunc(keywords[each.Other()], func(o owned) bool {
 				return o.id == k.id && o.owner.hashKeyword(o.keyword, c.digest) == k.owner.hashKeyword(k.keyword, c.digest)
 			})
-			if !unchanged || edited[each] == nil && len(keywords[each.other()]) == len(keywords[each]) {
+			if !unchanged || edited[each] == nil && len(keywords[each.Other()]) == len(keywords[each]) {
 				edited[each] = k.keyword
 			}
 		}
 	}
-	was, now := edited[oldSide], edited[newSide]
-	e.at, e.Before, e.After = both(edited, (*keyword).value), keywordText(was), keywordText(now)
+	was, now := edited[contract.Old], edited[contract.New]
+	e.at, e.Before, e.After = contract.Both(edited, (*keyword).value), keywordText(was), keywordText(now)
 	name := cmp.Or(now, was, slices.Concat(keywords[:]...)[0].keyword).at.Name
 	switch {
 	case len(was.all()) > 0 && len(now.all()) > 0:
 		e.Summary = fmt.Sprintf("the %s rule of %s changed", name, subjectOf(s.path))
 		if len(was.subs) == 1 && len(now.subs) == 1 {
-			e.at = c.firstDifference(both(edited, (*keyword).sub))
+			e.at = c.firstDifference(contract.Both(edited, (*keyword).sub))
 		}
 	case len(now.all()) > 0:
 		e.Summary = fmt.Sprintf("%s gained a rule, %s", subjectOf(s.path), name)
@@ -115,39 +115,39 @@ func shown(k *keyword) string {
 	return canonical(k.at.Value())
 }
 
-func (c *comparison) compareFormats(v pair[view], s *spot) {
-	keywords := both(v, func(v view) []owned { return v.keywords(kwFormat) })
-	names := both(keywords, func(keywords []owned) (names []string) {
+func (c *comparison) compareFormats(v contract.Pair[view], s *spot) {
+	keywords := contract.Both(v, func(v view) []owned { return v.keywords(kwFormat) })
+	names := contract.Both(keywords, func(keywords []owned) (names []string) {
 		for _, k := range keywords {
 			names = append(names, k.at.Text)
 		}
 		slices.Sort(names)
 		return slices.Compact(names)
 	})
-	if slices.Equal(names[oldSide], names[newSide]) {
+	if slices.Equal(names[contract.Old], names[contract.New]) {
 		return
 	}
 	e := c.keywordEdit(keywords, s)
 	e.certain, e.visible = true, true
 	c.note(s, e)
-	for _, reader := range sides {
+	for _, reader := range contract.Sides {
 		for _, name := range names[reader] {
-			if !isKnownFormat(name) && !slices.Contains(names[reader.other()], name) {
-				e.unknown[reader.other()] = fmt.Sprintf("it is not known which values the format %q allows", name)
+			if !isKnownFormat(name) && !slices.Contains(names[reader.Other()], name) {
+				e.unknown[reader.Other()] = fmt.Sprintf("it is not known which values the format %q allows", name)
 			}
 		}
 	}
 }
 
 // compareAnnotations notes the edits that no validator sees and that consumers do.
-func (c *comparison) compareAnnotations(v pair[view], s *spot) {
+func (c *comparison) compareAnnotations(v contract.Pair[view], s *spot) {
 	for _, id := range []keywordID{kwDefault, kwContentEncoding, kwContentMediaType} {
-		k := both(v, func(v view) *keyword { return v.first(id) })
-		was, now := k[oldSide], k[newSide]
+		k := contract.Both(v, func(v view) *keyword { return v.first(id) })
+		was, now := k[contract.Old], k[contract.New]
 		if was == nil || keywordText(was) == keywordText(now) {
 			continue
 		}
-		e := &edit{at: both(k, (*keyword).value), judged: true, Change: contract.Change{
+		e := &edit{at: contract.Both(k, (*keyword).value), judged: true, Change: contract.Change{
 			Kind: contract.EncodingChanged, Before: keywordText(was), After: keywordText(now),
 			Summary: describeChange(was.at.Name, subjectOf(s.path), shown(was), shown(now)),
 		}}
@@ -158,11 +158,11 @@ func (c *comparison) compareAnnotations(v pair[view], s *spot) {
 		}
 		c.note(s, e)
 	}
-	lists := both(v, func(v view) *syntax.Node { return v.first(kwExtensibleEnum).value() })
-	if lists[oldSide] == nil || lists[newSide] == nil {
+	lists := contract.Both(v, func(v view) *syntax.Node { return v.first(kwExtensibleEnum).value() })
+	if lists[contract.Old] == nil || lists[contract.New] == nil {
 		return
 	}
-	if e := valueListEdit(both(lists, (*syntax.Node).Elements), lists, s); e != nil {
+	if e := valueListEdit(contract.Both(lists, (*syntax.Node).Elements), lists, s); e != nil {
 		if e.Kind, e.judged = contract.OpenValueAdded, true; e.Before != "" {
 			e.Kind, e.Forward.Reason = contract.ValuesNarrowed, "consumers that wait for the value no longer get it"
 		}
@@ -196,29 +196,29 @@ func valueList(v view, depth int) (values []*syntax.Node, list *syntax.Node) {
 }
 
 // compareValueLists reports whether either side lists its values, which then says all there is.
-func (c *comparison) compareValueLists(v pair[view], s *spot) bool {
-	var values pair[[]*syntax.Node]
-	var lists pair[*syntax.Node]
-	for _, each := range sides {
+func (c *comparison) compareValueLists(v contract.Pair[view], s *spot) bool {
+	var values contract.Pair[[]*syntax.Node]
+	var lists contract.Pair[*syntax.Node]
+	for _, each := range contract.Sides {
 		values[each], lists[each] = valueList(v[each], 0)
 	}
-	if lists[oldSide] == nil && lists[newSide] == nil || v[oldSide].types()&v[newSide].types() == 0 {
+	if lists[contract.Old] == nil && lists[contract.New] == nil || v[contract.Old].types()&v[contract.New].types() == 0 {
 		return false
 	}
-	wholes := both(v, c.whole)
-	for _, each := range sides {
+	wholes := contract.Both(v, c.whole)
+	for _, each := range contract.Sides {
 		values[each] = slices.DeleteFunc(slices.Clone(values[each]), func(at *syntax.Node) bool {
 			return newEvaluator().eval(wholes[each], at.Value()) == no
 		})
 	}
 	e := valueListEdit(values, lists, s)
 	switch {
-	case lists[oldSide] == nil || lists[newSide] == nil:
+	case lists[contract.Old] == nil || lists[contract.New] == nil:
 		e = cmp.Or(e, &edit{Change: contract.Change{Kind: contract.ValuesChanged}})
-		if e.at = lists; lists[oldSide] == nil {
-			e.Summary = fmt.Sprintf("%s is now limited to %s", subjectOf(s.path), listValues(values[newSide]))
+		if e.at = lists; lists[contract.Old] == nil {
+			e.Summary = fmt.Sprintf("%s is now limited to %s", subjectOf(s.path), listValues(values[contract.New]))
 		} else {
-			e.Summary = fmt.Sprintf("%s is no longer limited to %s", subjectOf(s.path), listValues(values[oldSide]))
+			e.Summary = fmt.Sprintf("%s is no longer limited to %s", subjectOf(s.path), listValues(values[contract.Old]))
 		}
 	case e == nil:
 		return true
@@ -229,13 +229,13 @@ func (c *comparison) compareValueLists(v pair[view], s *spot) bool {
 }
 
 // valueListEdit returns nil if the two sides list the same values.
-func valueListEdit(values pair[[]*syntax.Node], lists pair[*syntax.Node], s *spot) *edit {
+func valueListEdit(values contract.Pair[[]*syntax.Node], lists contract.Pair[*syntax.Node], s *spot) *edit {
 	e := &edit{Change: contract.Change{Kind: contract.ValuesChanged}, at: lists}
-	var only pair[[]*syntax.Node]
-	var texts pair[[]string]
-	for _, each := range sides {
+	var only contract.Pair[[]*syntax.Node]
+	var texts contract.Pair[[]string]
+	for _, each := range contract.Sides {
 		others := map[string]bool{}
-		for _, at := range values[each.other()] {
+		for _, at := range values[each.Other()] {
 			others[canonical(at.Value())] = true
 		}
 		for _, at := range values[each] {
@@ -246,8 +246,8 @@ func valueListEdit(values pair[[]*syntax.Node], lists pair[*syntax.Node], s *spo
 		}
 		slices.Sort(texts[each])
 	}
-	e.Before, e.After = strings.Join(texts[oldSide], ","), strings.Join(texts[newSide], ",")
-	lost, gained := "lost "+listValues(only[oldSide]), "gained "+listValues(only[newSide])
+	e.Before, e.After = strings.Join(texts[contract.Old], ","), strings.Join(texts[contract.New], ",")
+	lost, gained := "lost "+listValues(only[contract.Old]), "gained "+listValues(only[contract.New])
 	switch {
 	case e.Before == "" && e.After == "":
 		return nil

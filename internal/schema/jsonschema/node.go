@@ -1,8 +1,6 @@
 package jsonschema
 
 import (
-	"hash/maphash"
-
 	"github.com/contract-gate/contract-gate/contract"
 	"github.com/contract-gate/contract-gate/internal/syntax"
 )
@@ -66,12 +64,6 @@ func (n *node) reach(seen map[*node]bool, visit func(*node)) {
 	}
 }
 
-// The seed differs in each process, so that nobody can prepare two schemas with one digest.
-var seed = maphash.MakeSeed()
-
-func mix(a, b uint64) uint64      { return maphash.Comparable(seed, [2]uint64{a, b}) }
-func hashText(text string) uint64 { return maphash.String(seed, text) }
-
 // digest is equal only for nodes that say the same, leaving documentation and order aside.
 func (n *node) digest() uint64 {
 	if !n.cyclic {
@@ -84,11 +76,11 @@ func (n *node) digest() uint64 {
 			return n.hash
 		}
 		if number, seen := numbers[n]; seen {
-			return mix(number, 0)
+			return contract.Mix(number, 0)
 		}
 		number := uint64(len(numbers) + 1)
 		numbers[n] = number
-		return mix(number, n.hashWith(visit))
+		return contract.Mix(number, n.hashWith(visit))
 	}
 	return visit(n)
 }
@@ -102,15 +94,15 @@ func (n *node) hashWith(subHash func(*node) uint64) uint64 {
 		sum++
 	}
 	if n.gap != nil {
-		sum += hashText(n.gap.What)
+		sum += contract.Hash(n.gap.What)
 	}
 	for _, flaw := range n.flaws {
-		sum += mix(hashText(flaw.Name), hashValue(flaw, true))
+		sum += contract.Mix(contract.Hash(flaw.Name), hashValue(flaw, true))
 	}
 	for i := range n.keywords {
-		sum += mix(hashText(n.keywords[i].at.Name), n.hashKeyword(&n.keywords[i], subHash))
+		sum += contract.Mix(contract.Hash(n.keywords[i].at.Name), n.hashKeyword(&n.keywords[i], subHash))
 	}
-	return mix(sum, 1)
+	return contract.Mix(sum, 1)
 }
 
 func (n *node) hashKeyword(k *keyword, subHash func(*node) uint64) uint64 {
@@ -128,7 +120,7 @@ func (n *node) hashKeyword(k *keyword, subHash func(*node) uint64) uint64 {
 	case kwDependencies:
 		for _, member := range k.at.Items {
 			if member.Is(syntax.List) {
-				sum += mix(hashText(member.Name), hashValue(member, false))
+				sum += contract.Mix(contract.Hash(member.Name), hashValue(member, false))
 			}
 		}
 	default:
@@ -137,26 +129,26 @@ func (n *node) hashKeyword(k *keyword, subHash func(*node) uint64) uint64 {
 		var position uint64
 		switch k.id {
 		case kwProperties, kwPatternProperties, kwDependencies:
-			position = hashText(sub.name())
+			position = contract.Hash(sub.name())
 		case kwItems, kwPrefixItems:
 			position = uint64(i)
 		default:
 		}
-		sum += mix(position, subHash(sub))
+		sum += contract.Mix(position, subHash(sub))
 	}
 	return sum
 }
 
 func hashValue(value *syntax.Node, ordered bool) uint64 {
-	sum := mix(uint64(value.Kind), hashText(value.Text))
+	sum := contract.Mix(uint64(value.Kind), contract.Hash(value.Text))
 	for i, item := range value.Items {
 		var position uint64
 		if value.Kind == syntax.Map {
-			position = hashText(item.Name)
+			position = contract.Hash(item.Name)
 		} else if ordered {
 			position = uint64(i)
 		}
-		sum += mix(position, hashValue(item, true))
+		sum += contract.Mix(position, hashValue(item, true))
 	}
 	return sum
 }

@@ -80,5 +80,5 @@ func (s *Schema) Compare(newer contract.Schema, options contract.CompareOptions)
 	if !ok || s.Digest() == other.Digest() {
 		return nil
 	}
-	return newComparison(pair[*node]{s.root, other.root}, options).changes()
+	return newComparison(contract.Pair[*node]{s.root, other.root}, options).changes()
 }

@@ -61,31 +61,9 @@ func (b shapeBuilder) shape(roots ...*node) *contract.Shape {
 		for i, branch := range union.subs {
 			branches[i] = b.shape(branch)
 		}
-		s.Choices = append(s.Choices, branches)
-		adoptSoleBranch(s, branches)
+		s.AddChoice(branches)
 	}
 	return s
-}
-
-// adoptSoleBranch makes "X or null" say what X says, and a union of constants list them.
-func adoptSoleBranch(s *contract.Shape, branches []*contract.Shape) {
-	branches = slices.DeleteFunc(slices.Clone(branches), func(b *contract.Shape) bool { return b.Types == contract.Null })
-	if s.Values == nil && !slices.ContainsFunc(branches, func(b *contract.Shape) bool { return b.Values == nil }) {
-		for _, b := range branches {
-			s.Values = append(s.Values, b.Values...)
-		}
-	}
-	if len(branches) != 1 {
-		return
-	}
-	sole := branches[0]
-	s.Minimum, s.Maximum, s.Binary = max(s.Minimum, sole.Minimum), min(s.Maximum, sole.Maximum), s.Binary || sole.Binary
-	if s.Format == "" {
-		s.Format = sole.Format
-	}
-	if s.MaxSize < 0 {
-		s.MaxSize = sole.MaxSize
-	}
 }
 
 func ownShape(v view) *contract.Shape {

@@ -13,7 +13,7 @@ import (
 const maxWitnessValues = 200_000
 
 // prover returns the function that turns the solver's value into a confirmed witness.
-func (c *comparison) prover(writer side, goal literal, value any) func() *contract.Witness {
+func (c *comparison) prover(writer contract.Side, goal literal, value any) func() *contract.Witness {
 	return sync.OnceValue(func() *contract.Witness {
 		message, ok := concrete(value)
 		if !ok {
@@ -23,13 +23,13 @@ func (c *comparison) prover(writer side, goal literal, value any) func() *contra
 		d := dresser{goal: goal, message: message, budget: evaluator{steps: dressingBudget}}
 		d.dress(message, []*node{c.roots[writer]}, c.options.Examples, func(better any) { d.message = better })
 		c.proving.Unlock()
-		rejection, confirmed := confirm(d.message, c.roots[writer], c.roots[writer.other()])
+		rejection, confirmed := confirm(d.message, c.roots[writer], c.roots[writer.Other()])
 		if !confirmed {
 			return nil
 		}
 		return &contract.Witness{
-			Message: d.message, WrittenWith: writer.name(),
-			Outcome: fmt.Sprintf("valid under the %s schema; the %s schema rejects it: %s", writer.name(), writer.other().name(), rejection),
+			Message: d.message, WrittenWith: writer,
+			Outcome: fmt.Sprintf("valid under the %s schema; the %s schema rejects it: %s", writer, writer.Other(), rejection),
 		}
 	})
 }
@@ -64,7 +64,7 @@ func concrete(value any) (any, bool) {
 }
 
 // rejectedAt returns the path at which a side rejects a value.
-func (c *comparison) rejectedAt(reader side, value any) []string {
+func (c *comparison) rejectedAt(reader contract.Side, value any) []string {
 	if message, ok := concrete(value); ok {
 		return explainRejection(c.roots[reader], message)[0].Path
 	}

@@ -1,0 +1,152 @@
+// Package asyncapi reads AsyncAPI 2.0 to 2.6, 3.0 and 3.1 into the contract model.
+package asyncapi
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strconv"
+
+	"github.com/contract-gate/contract-gate/contract"
+	"github.com/contract-gate/contract-gate/internal/parallel"
+	"github.com/contract-gate/contract-gate/internal/schema/avro"
+	"github.com/contract-gate/contract-gate/internal/schema/jsonschema"
+	"github.com/contract-gate/contract-gate/internal/schema/protobuf"
+	"github.com/contract-gate/contract-gate/internal/syntax"
+)
+
+// Loader reads the documents of one revision.
+type Loader struct {
+	Tree     *syntax.Tree
+	Protobuf *protobuf.Library
+	Avro     *avro.Library
+	// Check asks for every problem. Without it, only what a comparison needs is read.
+	Check bool
+
+	shared parallel.Memo[*syntax.File, *sharedFile]
+}
+
+// Document is a loaded service, with the reader that knows which files it depends on.
+type Document struct {
+	Service *contract.Service
+	Reader  *syntax.Reader
+}
+
+// Load reads documents that parsed, in parallel.
+func (l *Loader) Load(roots []*syntax.Node) []Document {
+	documents := parallel.Map(roots, l.load)
+	// Only now is everything known about the schema files that documents share.
+	return parallel.Map(documents, func(d *document) Document {
+		for _, shared := range d.sharing {
+			d.Include(shared.reader)
+		}
+		if d.service.Problems = d.Problems; l.Check {
+			d.noteUnusedComponents()
+		}
+		return Document{d.service, d.Reader}
+	})
+}
+
+// document is the state of reading one document.
+type document struct {
+	*syntax.Reader
+	// quiet looks ahead without reporting.
+	quiet   *syntax.Reader
+	loader  *Loader
+	root    *syntax.Node
+	version version
+	service *contract.Service
+
+	compiler *jsonschema.Compiler
+	sharing  []*sharedFile
+	schemas  map[schemaKey]contract.Schema
+	merged   map[*syntax.Node]merged
+	items    map[*syntax.Node]*syntax.Node
+	messages map[*syntax.Node]*contract.Message
+	channels map[*syntax.Node]*contract.Channel
+	checked  map[checkedKey]bool
+	ids      map[[2]string]*syntax.Node
+}
+
+func (l *Loader) load(root *syntax.Node) *document {
+	d := &document{
+		Reader: syntax.NewReader(l.Tree), quiet: syntax.NewReader(l.Tree), loader: l, root: root,
+		schemas: map[schemaKey]contract.Schema{}, merged: map[*syntax.Node]merged{}, items: map[*syntax.Node]*syntax.Node{},
+		messages: map[*syntax.Node]*contract.Message{}, channels: map[*syntax.Node]*contract.Channel{},
+		checked: map[checkedKey]bool{}, ids: map[[2]string]*syntax.Node{},
+	}
+	d.compiler = jsonschema.NewCompiler(d.Reader)
+	d.Touched[root.File.Path] = true
+	d.Parse(root.File, contract.InvalidDocument)
+	title := d.get(root, "info", "title")
+	d.service = &contract.Service{
+		Origin: cmp.Or(title, root).Place(), Path: root.File.Path, Name: cmp.Or(title.Scalar(), root.File.Path),
+		Version: d.get(root, "info", "version").Stated(), Context: d.get(root, "info", "x-context").Stated(),
+	}
+	d.readVersion()
+	d.readServers()
+	d.readChannels()
+	if d.version >= v30 {
+		d.readOperations()
+	}
+	if l.Check {
+		specification()(d, root)
+	}
+	return d
+}
+
+var versionPattern = regexp.MustCompile(`^(\d)\.(\d)(\.\d+(-[0-9A-Za-z.-]+)?)?$`)
+
+func (d *document) readVersion() {
+	stated := d.root.Get("asyncapi")
+	parts := versionPattern.FindStringSubmatch(stated.Scalar())
+	if parts != nil {
+		number, _ := strconv.Atoi(parts[1] + parts[2])
+		d.version = version(number)
+	}
+	switch {
+	case !slices.Contains([]version{v20, v21, v22, v23, v24, v25, v26, v30, v31}, d.version):
+		d.invalid(stated, "version", "use 2.0.0 to 2.6.0, 3.0.0 or 3.1.0", "AsyncAPI %q is not a version that can be read", stated.Scalar())
+		d.service.Gaps = append(d.service.Gaps, contract.Gap{Origin: stated.Place(), What: syntax.Stamp(d.root.JSON())})
+		if d.version = v31; stated.Scalar() < "3" && d.root.Get("operations") == nil {
+			d.version = v26
+		}
+	case parts[3] == "":
+		d.invalid(stated, "version", "write "+stated.Text+".0", "the AsyncAPI version needs three numbers")
+	}
+}
+
+// get walks down from a node, following references at each step. It returns nil for what is
+// absent or cannot be read.
+func (d *document) get(n *syntax.Node, path ...string) *syntax.Node {
+	n, _ = d.Deref(n)
+	for _, step := range path {
+		n, _ = d.Deref(n.Get(step))
+	}
+	return n
+}
+
+// follow is get for a part whose absence would look like a removal: it notes the gap.
+func (d *document) follow(n *syntax.Node, gaps *[]contract.Gap) *syntax.Node {
+	n, gap := d.Deref(n)
+	if gap != nil {
+		*gaps = append(*gaps, *gap)
+	}
+	return n
+}
+
+// mapping is follow for a part that must be a mapping.
+func (d *document) mapping(n *syntax.Node, gaps *[]contract.Gap) *syntax.Node {
+	if n = d.follow(n, gaps); n == nil || n.Is(syntax.Null) {
+		return nil
+	}
+	if !n.Is(syntax.Map) || n.Get("$ref") != nil {
+		*gaps = append(*gaps, brokenAt(cmp.Or(n.Get("$ref"), n)))
+		return nil
+	}
+	return n
+}
+
+func brokenAt(n *syntax.Node) contract.Gap {
+	return contract.Gap{Origin: n.Place(), What: syntax.Stamp(n.JSON()), Broken: true}
+}

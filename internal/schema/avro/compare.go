@@ -1,0 +1,270 @@
+package avro
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/contract-gate/contract-gate/contract"
+	"github.com/contract-gate/contract-gate/internal/syntax"
+)
+
+// step goes into a field, into the elements of an array or map, or into a branch of a union.
+type step struct {
+	field  contract.Pair[*field]
+	branch contract.Pair[*avroType]
+}
+
+// spot is a place inside a message.
+type spot struct {
+	steps []step
+	path  []string
+	// element is the record and field that the spot is in, which names it however it is reached.
+	element string
+	// at is where the type here is written.
+	at contract.Pair[*syntax.Node]
+}
+
+func (s spot) through(next step, path ...string) spot {
+	s.steps, s.path = append(slices.Clip(s.steps), next), append(slices.Clip(s.path), path...)
+	return s
+}
+
+func (s spot) subject() string {
+	if len(s.path) == 0 {
+		return "the schema"
+	}
+	return `"` + contract.FieldName(s.path) + `"`
+}
+
+func (s spot) change(kind contract.ChangeKind, before, after, format string, args ...any) contract.Change {
+	return contract.Change{
+		Kind: kind, Path: s.path, Element: s.element, Before: before, After: after, Summary: fmt.Sprintf(format, args...),
+		Old: s.at[contract.Old].Place(), New: s.at[contract.New].Place(),
+	}
+}
+
+type comparison struct {
+	schemas contract.Pair[*Schema]
+	seen    map[contract.Pair[*avroType]]bool
+	// queue holds the records to compare, so that each is met on its shortest path.
+	queue   []func()
+	changes []contract.Change
+}
+
+func compare(schemas contract.Pair[*Schema]) []contract.Change {
+	c := &comparison{schemas: schemas, seen: map[contract.Pair[*avroType]]bool{}}
+	c.compareTypes(contract.Both(schemas, func(s *Schema) *avroType { return s.root }),
+		spot{at: contract.Both(schemas, func(s *Schema) *syntax.Node { return s.at })})
+	for i := 0; i < len(c.queue); i++ { //nolint:intrange // comparing a record adds more
+		c.queue[i]()
+	}
+	return c.changes
+}
+
+func (c *comparison) add(change contract.Change) { c.changes = append(c.changes, change) }
+
+func (t *avroType) String() string {
+	switch {
+	case t.kind == unionKind:
+		names := make([]string, len(t.branches))
+		for i, branch := range t.branches {
+			names[i] = branch.String()
+		}
+		return strings.Join(names, " or ")
+	case t.element != nil:
+		return t.kind + "<" + t.element.String() + ">"
+	case t.logical.name != "":
+		return t.logical.String() + " in " + t.tag()
+	}
+	return t.tag()
+}
+
+// knowsAs reports whether a reader's named type takes a writer's for itself.
+func (t *avroType) knowsAs(writer *avroType) bool {
+	return shortName(t.name) == shortName(writer.name) || slices.Contains(t.aliases, writer.name)
+}
+
+// compareTypes takes every type for a union, of one branch if need be.
+func (c *comparison) compareTypes(types contract.Pair[*avroType], s spot) {
+	left := contract.Both(types, func(t *avroType) []*avroType { return slices.Clone(t.alternatives()) })
+	reordered := false
+	for _, same := range []func(was, now *avroType) bool{
+		func(was, now *avroType) bool { return was.name == now.name },
+		func(was, now *avroType) bool { return was.knowsAs(now) || now.knowsAs(was) },
+		func(*avroType, *avroType) bool { return len(left[contract.Old]) == 1 && len(left[contract.New]) == 1 },
+	} {
+		for _, was := range slices.Clone(left[contract.Old]) {
+			j := slices.IndexFunc(left[contract.New], func(now *avroType) bool { return was.kind == now.kind && same(was, now) })
+			if j < 0 {
+				continue
+			}
+			now := left[contract.New][j]
+			reordered = reordered || slices.Index(types[contract.Old].branches, was) != slices.Index(types[contract.New].branches, now)
+			left = contract.Both(left, func(all []*avroType) []*avroType {
+				return slices.DeleteFunc(all, func(t *avroType) bool { return t == was || t == now })
+			})
+			pair := contract.Pair[*avroType]{was, now}
+			c.compareSameKind(pair, s.through(step{branch: pair}))
+		}
+	}
+	if len(left[contract.Old])+len(left[contract.New]) > 0 {
+		c.noteRetype(types, left, s)
+	} else if reordered {
+		c.add(s.change(contract.OrderChanged, types[contract.Old].String(), types[contract.New].String(), "the union of %s was reordered", s.subject()))
+	}
+}
+
+// noteRetype reports the branches that only one side has.
+func (c *comparison) noteRetype(types contract.Pair[*avroType], left contract.Pair[[]*avroType], s spot) {
+	was, now := types[contract.Old].String(), types[contract.New].String()
+	change := s.change(contract.FieldRetyped, was, now, "%s changed type from %s to %s", s.subject(), was, now)
+	if lone := slices.Concat(left[:]...); len(lone) == 1 && lone[0].kind == nullKind {
+		change.Summary = s.subject() + map[bool]string{true: " became nullable", false: " is no longer nullable"}[len(left[contract.New]) == 1]
+	}
+	for _, writer := range contract.Sides {
+		for _, branch := range slices.Backward(left[writer]) {
+			if !promotes(branch, types[writer.Other()].alternatives()) {
+				var taken step
+				taken.branch[writer] = branch
+				*change.EffectOf(writer) = c.breaks(writer, probe{spot: s.through(taken)})
+			}
+		}
+	}
+	c.add(change)
+}
+
+var promotions = map[string][]string{
+	intKind: {longKind, floatKind, doubleKind}, longKind: {floatKind, doubleKind}, floatKind: {doubleKind},
+	stringKind: {bytesKind}, bytesKind: {stringKind},
+}
+
+// promotes reports whether the first of a reader's branches that takes a type keeps its values.
+// The specification lets a float take an integer, which it rounds from 2^24 on.
+func promotes(writer *avroType, readers []*avroType) bool {
+	i := slices.IndexFunc(readers, func(reader *avroType) bool { return slices.Contains(promotions[writer.kind], reader.kind) })
+	return i >= 0 && readers[i].kind != floatKind && writer.logical.keepsMeaning(readers[i].logical)
+}
+
+func (c *comparison) compareSameKind(types contract.Pair[*avroType], s spot) {
+	was, now := types[contract.Old], types[contract.New]
+	if was.name != "" {
+		if c.seen[types] {
+			return
+		}
+		c.seen[types], s.element = true, was.name
+		s.at = contract.Both(types, func(t *avroType) *syntax.Node { return t.at.Get("name") })
+	}
+	if was.name != now.name {
+		change := s.change(contract.TypeRenamed, was.name, now.name, "%s %s was renamed to %s", was.kind, was.name, now.name)
+		change.Forward.Reason = "generated code and registry subjects go by the full name"
+		for _, writer := range contract.Sides {
+			if !types[writer.Other()].knowsAs(types[writer]) {
+				*change.EffectOf(writer) = c.breaks(writer, probe{spot: s})
+			}
+		}
+		c.add(change)
+	}
+	switch {
+	case was.element != nil:
+		s = s.through(step{}, contract.Element)
+		s.at = contract.Both(types, func(t *avroType) *syntax.Node { return cmp.Or(t.at.Get("items"), t.at.Get("values")) })
+		c.compareTypes(contract.Pair[*avroType]{was.element, now.element}, s)
+	case was.kind == recordKind:
+		c.queue = append(c.queue, func() { c.compareRecords(types, s) })
+	case was.kind == enumKind:
+		c.compareEnums(types, s)
+	case was.size != now.size:
+		s.at = contract.Both(types, func(t *avroType) *syntax.Node { return t.at.Get("size") })
+		change := s.change(contract.FieldRetyped, fmt.Sprint(was.size), fmt.Sprint(now.size), "%s changed from %d to %d bytes", s.subject(), was.size, now.size)
+		change.Backward, change.Forward = c.breaks(contract.Old, probe{spot: s}), c.breaks(contract.New, probe{spot: s})
+		c.add(change)
+	case was.logical != now.logical:
+		c.noteMeaning(types, s)
+	}
+}
+
+func (c *comparison) noteMeaning(types contract.Pair[*avroType], s spot) {
+	was, now := types[contract.Old], types[contract.New]
+	key := "logicalType"
+	if was.logical.name == now.logical.name {
+		key = map[bool]string{true: "precision", false: "scale"}[was.logical.scale == now.logical.scale]
+	}
+	for side, t := range types {
+		s.at[side] = cmp.Or(t.at.Get(key), s.at[side])
+	}
+	change := s.change(contract.FieldRetyped, was.String(), now.String(), "%s changed type from %s to %s", s.subject(), was, now)
+	for _, writer := range contract.Sides {
+		written, read := types[writer].logical, types[writer.Other()].logical
+		if !written.keepsMeaning(read) {
+			*change.EffectOf(writer) = c.breaks(writer, probe{spot: s, readAs: &read})
+			change.EffectOf(writer).Reason = "the bytes decode, to a value that means something else"
+		} else if !written.known && written.name != "" && read.name != "" {
+			*change.EffectOf(writer) = contract.Effect{Verdict: contract.Unknown, Reason: "it is not known what these logical types mean"}
+		}
+	}
+	c.add(change)
+}
+
+func (c *comparison) compareEnums(enums contract.Pair[*avroType], s spot) {
+	was := enums[contract.Old]
+	s.at = contract.Both(enums, func(t *avroType) *syntax.Node { return t.at.Get("symbols") })
+	symbols := contract.Both(s.at, (*syntax.Node).Scalars)
+	var only contract.Pair[[]string]
+	at := s.at
+	for _, side := range contract.Sides {
+		others := map[string]bool{}
+		for _, symbol := range symbols[side.Other()] {
+			others[symbol] = true
+		}
+		for _, symbol := range slices.Backward(enums[side].symbols) {
+			if !others[symbol.Text] {
+				only[side], at[side] = append(only[side], symbol.Text), symbol
+			}
+		}
+		slices.Sort(only[side])
+	}
+	lost, gained := strings.Join(only[contract.Old], ", "), strings.Join(only[contract.New], ", ")
+	change := s.change(contract.ValuesChanged, lost, gained, "enum %s lost %s and gained %s", was.name, lost, gained)
+	change.Old, change.New = at[contract.Old].Place(), at[contract.New].Place()
+	switch {
+	case lost == "" && gained == "":
+		change.Kind, change.Summary = contract.OrderChanged, "the symbols of enum "+was.name+" were reordered"
+	case gained == "":
+		change.Kind, change.Summary = contract.ValuesNarrowed, fmt.Sprintf("enum %s lost the symbol %s", was.name, lost)
+		change.Backward.Reason = "readers get the enum's default for it"
+	case lost == "":
+		change.Kind, change.Summary = contract.ValuesWidened, fmt.Sprintf("enum %s gained the symbol %s", was.name, gained)
+		if was.fallback != nil {
+			change.Kind = contract.OpenValueAdded
+		}
+	}
+	for _, writer := range contract.Sides {
+		if len(only[writer]) > 0 && enums[writer.Other()].fallback == nil {
+			*change.EffectOf(writer) = c.breaks(writer, probe{spot: s, symbol: only[writer][0]})
+		}
+	}
+	if !slices.Equal(symbols[contract.Old], symbols[contract.New]) {
+		c.add(change)
+	}
+	c.compareDefaults(contract.Both(enums, func(t *avroType) *syntax.Node { return t.fallback }), s, "enum "+was.name)
+}
+
+func (c *comparison) compareDefaults(defaults contract.Pair[*syntax.Node], s spot, subject string) {
+	if defaults[contract.Old] == nil {
+		return
+	}
+	texts := contract.Both(defaults, func(n *syntax.Node) string {
+		if n == nil {
+			return "none"
+		}
+		return strings.TrimSuffix(string(n.JSON()), ".0")
+	})
+	if was, now := texts[contract.Old], texts[contract.New]; was != now {
+		s.at = contract.Pair[*syntax.Node]{defaults[contract.Old], cmp.Or(defaults[contract.New], s.at[contract.New])}
+		change := s.change(contract.DefaultChanged, was, now, "the default of %s changed from %s to %s", subject, was, now)
+		change.Forward.Reason = "readers on the two versions fill in different values"
+		c.add(change)
+	}
+}

@@ -1,0 +1,221 @@
+// Package avro reads Avro schemas and decides what a change to one does, by the specification's
+// rules of resolution and by the meaning of logical types.
+package avro
+
+import (
+	"bytes"
+	"cmp"
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/contract-gate/contract-gate/contract"
+	"github.com/contract-gate/contract-gate/internal/parallel"
+	"github.com/contract-gate/contract-gate/internal/syntax"
+)
+
+// Library is the .avsc files of one revision, in which schemas find each other's named types. It
+// is safe for concurrent use.
+type Library struct {
+	tree *syntax.Tree
+	// definitions holds, for each full name, the nodes that define it by their files' paths.
+	definitions func() map[string]map[string]*syntax.Node
+	compiled    parallel.Memo[*syntax.Node, compiled]
+}
+
+type compiled struct {
+	schema contract.Schema
+	reader *syntax.Reader
+}
+
+// NewLibrary returns the library of a tree.
+func NewLibrary(tree *syntax.Tree) *Library {
+	l := &Library{tree: tree}
+	l.definitions = sync.OnceValue(l.index)
+	return l
+}
+
+func (l *Library) index() map[string]map[string]*syntax.Node {
+	index := map[string]map[string]*syntax.Node{}
+	var add func(n *syntax.Node, namespace string)
+	add = func(n *syntax.Node, namespace string) {
+		if IsNamedType(n) {
+			name := fullNameOf(n, namespace)
+			if namespace = namespaceOf(name); index[name] == nil {
+				index[name] = map[string]*syntax.Node{}
+			}
+			index[name][n.File.Path] = n
+		}
+		for _, item := range n.Items {
+			if item.Name != "default" {
+				add(item, namespace)
+			}
+		}
+	}
+	paths := slices.DeleteFunc(slices.Clone(l.tree.Paths()), func(name string) bool { return syntax.Extension(name) != ".avsc" })
+	for _, root := range parallel.Map(paths, func(name string) (root *syntax.Node) {
+		if file, err := l.tree.Open(name); err == nil {
+			root, _ = l.tree.Parse(file) // one that does not parse is reported where it is a contract
+		}
+		return root
+	}) {
+		if root != nil {
+			add(root, "")
+		}
+	}
+	return index
+}
+
+// definitionOf returns the definition of a name that is nearest to a file, or nil.
+func (l *Library) definitionOf(name string, from *syntax.File) *syntax.Node {
+	found := l.definitions()[name]
+	if len(found) == 0 {
+		return nil
+	}
+	return found[syntax.NearestFirst(from.Path+"/", slices.Sorted(maps.Keys(found)))[0]]
+}
+
+// Compile returns the schema at a node. It always returns one, which is unread if it is faulty.
+func (l *Library) Compile(reader *syntax.Reader, at *syntax.Node) contract.Schema {
+	target, gap := (&compiler{Reader: reader}).deref(at)
+	if gap != nil {
+		return &contract.UnreadSchema{Gap: *gap, In: contract.Avro}
+	}
+	result := l.compiled.Get(target, func() compiled {
+		own := syntax.NewReader(l.tree)
+		return compiled{l.compile(own, target), own}
+	})
+	reader.Include(result.reader)
+	return result.schema
+}
+
+func (l *Library) compile(reader *syntax.Reader, at *syntax.Node) contract.Schema {
+	if text := bytes.TrimSpace([]byte(at.Text)); at.Is(syntax.String) && bytes.ContainsAny(text, "{[") {
+		// The specification wants the schema inline, and people paste it as a string.
+		reader.ReportWithHelp(at.Problem(contract.InvalidSchema, "avro", "an Avro schema must be written as YAML or JSON, not inside a string"),
+			"remove the quotes or the |")
+		return &contract.UnreadSchema{Gap: contract.Gap{Origin: at.Place(), What: syntax.Stamp(text), Broken: true}, In: contract.Avro}
+	}
+	c := &compiler{Reader: reader, library: l, named: map[string]*avroType{}, active: map[*syntax.Node]bool{}}
+	root := c.compile(at, "")
+	if c.gap != nil {
+		texts := [][]byte{[]byte(c.gap.What), at.JSON()}
+		for _, name := range slices.Sorted(maps.Keys(c.named)) {
+			texts = append(texts, c.named[name].at.JSON())
+		}
+		return &contract.UnreadSchema{Gap: contract.Gap{Origin: c.gap.Origin, What: syntax.Stamp(bytes.Join(texts, nil)), Broken: c.gap.Broken}, In: contract.Avro}
+	}
+	c.checkDefaults()
+	s := newSchema(root, at)
+	if len(reader.Problems) == 0 {
+		if _, err := s.codec(); err != nil {
+			c.report(at, "mend the schema", "not a valid Avro schema: %v", err)
+		}
+	}
+	return s
+}
+
+// Schema is a compiled Avro schema.
+type Schema struct {
+	root   *avroType
+	at     *syntax.Node
+	digest func() uint64
+	shape  func() *contract.Shape
+	codec  func() (codec, error)
+}
+
+func newSchema(root *avroType, at *syntax.Node) *Schema {
+	text := sync.OnceValue(func() string { return export(root, nil) })
+	return &Schema{
+		root: root, at: at,
+		digest: sync.OnceValue(func() uint64 { return contract.Hash(text()) }),
+		shape:  sync.OnceValue(func() *contract.Shape { return shapes{}.of(root) }),
+		codec:  sync.OnceValues(func() (codec, error) { return newCodec(text()) }),
+	}
+}
+
+// Language returns contract.Avro.
+func (*Schema) Language() contract.Language { return contract.Avro }
+
+// Place returns where the schema is defined.
+func (s *Schema) Place() contract.Origin { return cmp.Or(s.at.Get("name"), s.at).Place() }
+
+// Digest implements contract.Schema.
+func (s *Schema) Digest() uint64 { return s.digest() }
+
+// Shape implements contract.Schema.
+func (s *Schema) Shape() *contract.Shape { return s.shape() }
+
+// Decode implements contract.Schema.
+func (s *Schema) Decode(data []byte) (any, error) {
+	c, err := s.codec()
+	if err != nil {
+		return nil, err
+	}
+	return c.decode(data)
+}
+
+// Validate checks a message in JSON, with or without Avro's wrapping of unions.
+func (s *Schema) Validate(value any) []contract.Violation { return validate(s.root, value, nil) }
+
+// Compare implements contract.Schema.
+func (s *Schema) Compare(newer contract.Schema, _ contract.CompareOptions) []contract.Change {
+	other, ok := newer.(*Schema)
+	if !ok || s.Digest() == other.Digest() {
+		return nil
+	}
+	return compare(contract.Pair[*Schema]{s, other})
+}
+
+type shapes map[*avroType]*contract.Shape
+
+var kindTypes = map[string]contract.Types{
+	nullKind: contract.Null, booleanKind: contract.Boolean, intKind: contract.Integer, longKind: contract.Integer,
+	floatKind: contract.Number, doubleKind: contract.Number, bytesKind: contract.Bytes, fixedKind: contract.Bytes,
+	stringKind: contract.String, enumKind: contract.String, arrayKind: contract.Array, mapKind: contract.Object, recordKind: contract.Object,
+}
+
+func (built shapes) of(t *avroType) *contract.Shape {
+	if built[t] != nil {
+		return built[t]
+	}
+	s := contract.NewShape(kindTypes[t.kind])
+	s.Name, s.Binary, built[t] = t.name, s.Types == contract.Bytes && !t.logical.known, s
+	switch {
+	case t.logical.isTimestamp():
+		s.Types, s.Format = contract.String, contract.DateTime
+	case t.logical.known && t.logical.name == uuidName:
+		s.Types, s.Format = contract.String, contract.UUID
+	case t.logical.known && t.logical.name == decimalName:
+		s.Types = contract.Number
+	case t.kind == fixedKind:
+		s.MaxSize = t.size
+	case t.element != nil:
+		s.Elements = []*contract.Shape{built.of(t.element)}
+	case t.kind == unionKind:
+		var branches []*contract.Shape
+		for _, branch := range t.branches {
+			branches = append(branches, built.of(branch))
+			s.Types |= built.of(branch).Types
+		}
+		s.AddChoice(branches)
+	}
+	for _, symbol := range t.symbols {
+		s.Values = append(s.Values, symbol.Text)
+	}
+	for _, f := range t.fields {
+		nullable := slices.ContainsFunc(f.of.alternatives(), func(b *avroType) bool { return b.kind == nullKind })
+		s.Fields = append(s.Fields, &contract.Field{Origin: f.place(), Name: f.name, Required: !nullable, Shape: built.of(f.of)})
+	}
+	return s
+}
+
+func (f *field) place() contract.Origin { return f.at.Get("name").Place() }
+
+// alternatives returns a union's branches, or any other type as the only one.
+func (t *avroType) alternatives() []*avroType {
+	if t.kind == unionKind {
+		return t.branches
+	}
+	return []*avroType{t}
+}

@@ -1,0 +1,136 @@
+// Package protobuf reads .proto files and decides what a change to them does on the wire.
+//
+// protocompile parses and validates each file. Names are resolved here, on demand, because real
+// repositories lack their third-party imports and a full link would stop at the first of them.
+package protobuf
+
+import (
+	"google.golang.org/protobuf/reflect/protoreflect"
+
+	"github.com/contract-gate/contract-gate/contract"
+	"github.com/contract-gate/contract-gate/internal/syntax"
+)
+
+// span is a range of bytes in a file.
+type span struct{ start, end int32 }
+
+// file is a parsed .proto file. It holds nothing that depends on other files, so that both sides
+// of a comparison can share it.
+type file struct {
+	source   *contract.Source
+	textHash uint64
+	// holder is the string of an AsyncAPI document that the text stands in, if it is inline.
+	holder *syntax.Node
+	// gap is set when the file did not parse. It then has no definitions.
+	gap      *contract.Gap
+	problems []contract.Problem
+
+	pkg        string
+	pkgAt      span
+	imports    []fileImport
+	types      []*definition
+	symbols    map[string]*definition
+	extensions []*field
+	services   []*service
+}
+
+type fileImport struct {
+	path   string
+	public bool
+	at     span
+}
+
+func (f *file) place(at span) contract.Origin {
+	place := f.source.Span(int(at.start), int(at.end))
+	if f.holder != nil {
+		return f.holder.Inside(place)
+	}
+	return place
+}
+
+// definition is a message or an enum.
+type definition struct {
+	file     *file
+	name     string
+	at       span
+	isEnum   bool
+	topLevel bool
+	// mapEntry marks the message that a map field implies.
+	mapEntry, messageSet, markedRoot bool
+	closed                           bool
+
+	fields         []*field
+	values         []enumValue
+	reservedNames  []string
+	reservedRanges []numberRange
+	extensible     []numberRange
+}
+
+func (d *definition) place() contract.Origin { return d.file.place(d.at) }
+
+func (d *definition) word() string {
+	if d.isEnum {
+		return "enum"
+	}
+	return "message"
+}
+
+// numberRange includes both ends.
+type numberRange struct{ first, last int64 }
+
+type enumValue struct {
+	name   string
+	number int32
+	at     span
+}
+
+type cardinality uint8
+
+const (
+	implicit cardinality = iota // absent reads as zero
+	explicit
+	required
+	repeated
+)
+
+type field struct {
+	file *file
+	// scope is the full name of the message or package in which the field is written.
+	scope, name, jsonName string
+	// typeName is the message or enum as written. For a scalar it is "" and kind is set.
+	typeName string
+	extendee string
+	oneof    string
+	// fallback is the stated default: a number in plain notation, a name, or a string's bytes.
+	fallback                        *string
+	at                              span
+	number                          int32
+	kind                            protoreflect.Kind
+	cardinality                     cardinality
+	delimited, packed, verifiesUTF8 bool
+}
+
+func (f *field) place() contract.Origin { return f.file.place(f.at) }
+
+func (f *field) fullName() string { return qualify(f.scope, f.name) }
+
+func qualify(scope, name string) string {
+	if scope == "" {
+		return name
+	}
+	return scope + "." + name
+}
+
+type service struct {
+	name    string
+	at      span
+	methods []method
+}
+
+type method struct {
+	name, idempotency string
+	at                span
+	// types and streams are those of the request and of the response.
+	types   [2]string
+	streams [2]bool
+}

@@ -1,0 +1,227 @@
+package protobuf
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"path"
+	"regexp"
+	"strings"
+
+	"github.com/bufbuild/protocompile/ast"
+	"github.com/bufbuild/protocompile/parser"
+	"github.com/bufbuild/protocompile/reporter"
+	"google.golang.org/protobuf/reflect/protoreflect"
+	"google.golang.org/protobuf/types/descriptorpb"
+
+	"github.com/contract-gate/contract-gate/contract"
+	"github.com/contract-gate/contract-gate/internal/syntax"
+)
+
+var laterEdition = regexp.MustCompile(`(?m)^\s*edition\s*=\s*["'](20(?:2[4-9]|[3-9]\d))["']`)
+
+// parse reads a text into a file, and keeps none of the syntax tree.
+func parse(source *contract.Source, holder *syntax.Node) *file {
+	f := &file{source: source, holder: holder, textHash: contract.Hash(string(source.Text))}
+	result, err := runParser(source)
+	if err == nil {
+		(&builder{file: f, result: result, tree: result.AST()}).build()
+		return f
+	}
+	at, message := span{}, err.Error()
+	if placed, ok := errors.AsType[reporter.ErrorWithPos](err); ok {
+		offset := int32(placed.GetPosition().Offset)
+		at, message = span{offset, offset}, placed.Unwrap().Error()
+	}
+	if edition := laterEdition.FindSubmatchIndex(source.Text); edition != nil {
+		f.fail(contract.Problem{
+			Origin: f.place(span{int32(edition[2]), int32(edition[3])}), Kind: contract.Unchecked,
+			Message: fmt.Sprintf("protobuf edition %s cannot be read, so this file is not checked", source.Text[edition[2]:edition[3]]),
+			Help:    "use proto2, proto3 or edition 2023",
+		})
+		return f
+	}
+	f.fail(contract.Problem{Origin: f.place(at), Kind: contract.InvalidSchema, Message: "not valid protobuf: " + message, Help: "mend the schema"})
+	return f
+}
+
+func runParser(source *contract.Source) (_ parser.Result, err error) {
+	defer func() {
+		if recover() != nil { // it does on a few malformed texts
+			err = errors.New("the parser cannot make sense of it")
+		}
+	}()
+	handler := reporter.NewHandler(nil)
+	tree, err := parser.Parse("schema.proto", bytes.NewReader(source.Text), handler)
+	if err != nil {
+		return nil, err
+	}
+	return parser.ResultFromAST(tree, true, handler)
+}
+
+func (f *file) fail(problem contract.Problem) {
+	problem.Subject = path.Base(problem.File()) + " syntax"
+	f.problems = append(f.problems, problem)
+	f.gap = &contract.Gap{Origin: problem.Origin, What: syntax.Stamp(f.source.Text), Broken: problem.Kind != contract.Unchecked}
+}
+
+func (f *file) problem(at span, subject, help, format string, args ...any) contract.Problem {
+	return contract.Problem{Origin: f.place(at), Kind: contract.InvalidSchema, Subject: subject, Message: fmt.Sprintf(format, args...), Help: help}
+}
+
+type builder struct {
+	*file
+	result parser.Result
+	tree   *ast.FileNode
+	// names holds every full name that the file defines, to find one that it defines twice.
+	names map[string]bool
+}
+
+func (b *builder) span(n ast.Node) span {
+	info := b.tree.NodeInfo(n)
+	return span{int32(info.Start().Offset), int32(info.End().Offset) + 1}
+}
+
+func (b *builder) define(name string, at span) {
+	if b.names[name] {
+		b.problems = append(b.problems, b.problem(at, name+" twice", "rename one", "%s is defined twice", name))
+	}
+	b.names[name] = true
+}
+
+func (b *builder) build() {
+	d := b.result.FileDescriptorProto()
+	b.pkg, b.symbols, b.names = d.GetPackage(), map[string]*definition{}, map[string]bool{}
+	for _, declaration := range b.tree.Decls {
+		switch n := declaration.(type) {
+		case *ast.PackageNode:
+			b.pkgAt = b.span(n)
+		case *ast.ImportNode:
+			b.imports = append(b.imports, fileImport{n.Name.AsString(), n.Public != nil, b.span(n)})
+		}
+	}
+	inForce := b.options(d.GetOptions(), defaultsOf(d.GetSyntax()))
+	for _, m := range d.GetMessageType() {
+		b.message(m, b.pkg, inForce).topLevel = true
+	}
+	for _, e := range d.GetEnumType() {
+		b.enum(e, b.pkg, inForce).topLevel = true
+	}
+	for _, x := range d.GetExtension() {
+		b.extensions = append(b.extensions, b.field(x, b.pkg, inForce))
+	}
+	for _, s := range d.GetService() {
+		b.service(s)
+	}
+}
+
+func (b *builder) add(name string, at ast.Node) *definition {
+	d := &definition{file: b.file, name: name, at: b.span(at)}
+	b.define(name, d.at)
+	b.types, b.symbols[name] = append(b.types, d), d
+	return d
+}
+
+func (b *builder) message(m *descriptorpb.DescriptorProto, scope string, outer settings) *definition {
+	node := b.result.MessageNode(m)
+	d := b.add(qualify(scope, m.GetName()), node.MessageName())
+	inForce := b.options(m.GetOptions(), outer)
+	d.mapEntry, d.messageSet, d.reservedNames = m.GetOptions().GetMapEntry(), inForce.messageSet, m.GetReservedName()
+	if scope == b.pkg {
+		comments := b.tree.NodeInfo(node).LeadingComments()
+		for i := range comments.Len() {
+			d.markedRoot = d.markedRoot || strings.Contains(comments.Index(i).RawText(), "@RootNode")
+		}
+	}
+	for _, r := range m.GetReservedRange() {
+		d.reservedRanges = append(d.reservedRanges, numberRange{int64(r.GetStart()), int64(r.GetEnd()) - 1})
+	}
+	for _, r := range m.GetExtensionRange() {
+		d.extensible = append(d.extensible, numberRange{int64(r.GetStart()), int64(r.GetEnd()) - 1})
+	}
+	d.fields = make([]*field, len(m.GetField()))
+	for i, declared := range m.GetField() {
+		f := b.field(declared, d.name, inForce)
+		if d.fields[i] = f; declared.OneofIndex != nil && !declared.GetProto3Optional() {
+			f.oneof, f.cardinality = m.GetOneofDecl()[declared.GetOneofIndex()].GetName(), explicit
+		}
+		if d.mapEntry {
+			f.cardinality, f.delimited = implicit, false
+		}
+	}
+	for _, nested := range m.GetNestedType() {
+		b.message(nested, d.name, inForce)
+	}
+	for _, nested := range m.GetEnumType() {
+		b.enum(nested, d.name, inForce)
+	}
+	for _, x := range m.GetExtension() {
+		b.extensions = append(b.extensions, b.field(x, d.name, inForce))
+	}
+	return d
+}
+
+func (b *builder) field(declared *descriptorpb.FieldDescriptorProto, scope string, outer settings) *field {
+	own := b.options(declared.GetOptions(), outer)
+	f := &field{
+		file: b.file, scope: scope, name: declared.GetName(), jsonName: declared.GetJsonName(), number: declared.GetNumber(),
+		typeName: declared.GetTypeName(), extendee: declared.GetExtendee(), at: b.span(b.result.FieldNode(declared)),
+		cardinality: own.presence, packed: own.packed, verifiesUTF8: own.verifiesUTF8,
+		delimited: own.delimited || declared.GetType() == descriptorpb.FieldDescriptorProto_TYPE_GROUP,
+	}
+	b.define(f.fullName(), f.at)
+	if f.typeName == "" {
+		f.kind = protoreflect.Kind(declared.GetType())
+	}
+	if own.jsonName != nil {
+		f.jsonName = *own.jsonName
+	}
+	if own.fallback != nil {
+		b.setDefault(f, own.fallback)
+	}
+	switch label := declared.GetLabel(); {
+	case label == descriptorpb.FieldDescriptorProto_LABEL_REPEATED:
+		f.cardinality = repeated
+	case label == descriptorpb.FieldDescriptorProto_LABEL_REQUIRED:
+		f.cardinality = required
+	case declared.GetProto3Optional() || f.extendee != "":
+		f.cardinality = explicit
+	}
+	return f
+}
+
+func (b *builder) enum(e *descriptorpb.EnumDescriptorProto, scope string, outer settings) *definition {
+	var at ast.Node = b.result.EnumNode(e)
+	if node, ok := at.(*ast.EnumNode); ok {
+		at = node.Name
+	}
+	d := b.add(qualify(scope, e.GetName()), at)
+	d.isEnum, d.closed, d.reservedNames = true, b.options(e.GetOptions(), outer).closed, e.GetReservedName()
+	for _, r := range e.GetReservedRange() {
+		d.reservedRanges = append(d.reservedRanges, numberRange{int64(r.GetStart()), int64(r.GetEnd())})
+	}
+	for _, v := range e.GetValue() {
+		value := enumValue{v.GetName(), v.GetNumber(), b.span(b.result.EnumValueNode(v))}
+		b.define(qualify(scope, value.name), value.at) // values are siblings of their enum
+		d.values = append(d.values, value)
+	}
+	return d
+}
+
+func (b *builder) service(declared *descriptorpb.ServiceDescriptorProto) {
+	var at ast.Node = b.result.ServiceNode(declared)
+	if node, ok := at.(*ast.ServiceNode); ok {
+		at = node.Name
+	}
+	s := &service{name: qualify(b.pkg, declared.GetName()), at: b.span(at)}
+	b.define(s.name, s.at)
+	for _, m := range declared.GetMethod() {
+		rpc := method{
+			name: m.GetName(), at: b.span(b.result.MethodNode(m).GetName()), idempotency: b.options(m.GetOptions(), settings{}).idempotency,
+			types: [2]string{m.GetInputType(), m.GetOutputType()}, streams: [2]bool{m.GetClientStreaming(), m.GetServerStreaming()},
+		}
+		b.define(qualify(s.name, rpc.name), rpc.at)
+		s.methods = append(s.methods, rpc)
+	}
+	b.services = append(b.services, s)
+}

@@ -1,0 +1,149 @@
+package protobuf
+
+import (
+	"sync"
+
+	"google.golang.org/protobuf/reflect/protoreflect"
+
+	"github.com/contract-gate/contract-gate/contract"
+)
+
+// Schema is a message type with all that it uses.
+type Schema struct {
+	root       named
+	closure    []*unit
+	extensions func() map[string][]member
+	digest     func() uint64
+	shape      func() *contract.Shape
+	codec      func() *codec
+}
+
+func newSchema(root named, closure []*unit) *Schema {
+	s := &Schema{root: root, closure: closure}
+	s.extensions = sync.OnceValue(func() map[string][]member { return extensionsOf(closure) })
+	s.shape = sync.OnceValue(func() *contract.Shape { return shapes{}.ofMessage(root) })
+	s.codec = sync.OnceValue(func() *codec { return newCodec(root, s.extensions()) })
+	s.digest = sync.OnceValue(func() uint64 {
+		sum := contract.Hash(root.name)
+		for _, u := range closure {
+			sum = contract.Mix(sum, u.textHash)
+		}
+		return sum
+	})
+	return s
+}
+
+// Language returns contract.Protobuf.
+func (*Schema) Language() contract.Language { return contract.Protobuf }
+
+// Place returns the name of the root message.
+func (s *Schema) Place() contract.Origin { return s.root.place() }
+
+// Digest implements contract.Schema.
+func (s *Schema) Digest() uint64 { return s.digest() }
+
+// Shape implements contract.Schema.
+func (s *Schema) Shape() *contract.Shape { return s.shape() }
+
+// Decode implements contract.Schema.
+func (s *Schema) Decode(data []byte) (any, error) { return s.codec().decode(data, true) }
+
+// Validate checks a message in protobuf's JSON form.
+func (s *Schema) Validate(value any) []contract.Violation {
+	if _, encoded := value.(string); encoded { // an example may give the bytes
+		return nil
+	}
+	return validateMessage(s.root, value, nil)
+}
+
+// Compare implements contract.Schema.
+func (s *Schema) Compare(newer contract.Schema, _ contract.CompareOptions) []contract.Change {
+	other, ok := newer.(*Schema)
+	if !ok || s.Digest() == other.Digest() {
+		return nil
+	}
+	c := newComparison(contract.Pair[map[string][]member]{s.extensions(), other.extensions()})
+	c.compareGaps(contract.Pair[[]*unit]{s.closure, other.closure})
+	roots := contract.Pair[named]{s.root, other.root}
+	if s.root.name != other.root.name {
+		c.add(contract.Change{
+			Kind: contract.TypeRenamed, Element: s.root.name, Before: s.root.name, After: other.root.name,
+			Summary: "message " + s.root.name + " was replaced by " + other.root.name, Old: s.Place(), New: other.Place(),
+			Forward: contract.Effect{Reason: nameLoss},
+		})
+	}
+	c.enqueue(roots, &trail{roots: roots})
+	return c.run()
+}
+
+const nameLoss = "generated code, Any values and registry subjects go by the full name"
+
+type shapes map[*definition]*contract.Shape
+
+func (built shapes) ofMessage(n named) *contract.Shape {
+	if built[n.definition] != nil {
+		return built[n.definition]
+	}
+	s := contract.NewShape(contract.Object)
+	s.Name, built[n.definition] = n.name, s
+	switch {
+	case n.isEnum:
+		s.Types = contract.String
+		for _, value := range n.values {
+			s.Values = append(s.Values, value.name)
+		}
+	case n.name == wellKnownPackage+"Timestamp":
+		s.Types, s.Format = contract.String, contract.DateTime
+	case n.isWrapper():
+		*s = *scalarShape(n.fields[0].kind)
+	default:
+		for _, m := range n.members() {
+			// A field that is there counts as required: proto3 has no other way to say so.
+			s.Fields = append(s.Fields, &contract.Field{Origin: m.place(), Name: m.name, Required: true, Shape: built.ofField(m)})
+		}
+	}
+	return s
+}
+
+func (d *definition) isWrapper() bool {
+	return d.file.pkg+"." == wellKnownPackage && len(d.fields) == 1 && d.fields[0].name == "value" && d.fields[0].typeName == ""
+}
+
+func (built shapes) ofField(m member) *contract.Shape {
+	var s *contract.Shape
+	switch {
+	case m.isMap():
+		s = contract.NewShape(contract.Object)
+		s.Elements = []*contract.Shape{built.ofField(m.target.members()[1])}
+		return s
+	case m.unresolved():
+		s = (&contract.UnreadSchema{}).Shape()
+	case m.typeName != "":
+		s = built.ofMessage(m.target)
+	default:
+		s = scalarShape(m.kind)
+	}
+	if m.cardinality != repeated {
+		return s
+	}
+	list := contract.NewShape(contract.Array)
+	list.Elements = []*contract.Shape{s}
+	return list
+}
+
+func scalarShape(kind protoreflect.Kind) *contract.Shape {
+	switch kind {
+	case protoreflect.BoolKind:
+		return contract.NewShape(contract.Boolean)
+	case protoreflect.StringKind:
+		return contract.NewShape(contract.String)
+	case protoreflect.BytesKind:
+		s := contract.NewShape(contract.Bytes)
+		s.Binary = true
+		return s
+	case protoreflect.FloatKind, protoreflect.DoubleKind:
+		return contract.NewShape(contract.Number)
+	default:
+		return contract.NewShape(contract.Integer)
+	}
+}
