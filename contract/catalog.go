@@ -55,17 +55,20 @@ type Standalone struct {
 	// Name is what the schema calls itself ($id, or a full name), which survives a move.
 	Name   string
 	Schema Schema
+	// Included is set when another schema refers to it, which then shows what its removal does.
+	Included bool
 }
 
 // Unreadable is a contract file whose content is unknown.
 type Unreadable struct {
-	Path    string
-	Problem Problem
+	Gap
+	Path string
 }
 
 // RESTDocument is an OpenAPI document, which is read only to find topics dressed as REST.
 type RESTDocument struct {
 	Origin
+	Title string
 	// NamedAsContract is set when the config or the command line names the file.
 	NamedAsContract bool
 	// Routes are its paths, webhooks and callbacks.
@@ -87,6 +90,8 @@ const (
 type Problem struct {
 	Origin
 	Kind ProblemKind
+	// Ambiguous is set when the file could be read in another way, so that no verdict on it is sure.
+	Ambiguous bool
 	// Subject names the faulty part without a file or a line, so that it survives a move.
 	Subject string
 	Message string

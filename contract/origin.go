@@ -13,6 +13,8 @@ type Source struct {
 	// Path is relative and has forward slashes.
 	Path string
 	Text []byte
+	// Foreign is set on a file of another repository than the one that is being checked.
+	Foreign bool
 
 	once   sync.Once
 	starts []int

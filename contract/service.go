@@ -19,12 +19,12 @@ type Service struct {
 	// Bindings are the protocols for which the document has a binding object anywhere.
 	Bindings []Text
 	// Undocumented names the parts that lack a description or the like.
-	Undocumented     []Text
+	Undocumented     []Problem
 	UnusedComponents []Text
 	Problems         []Problem
 	// Gaps are the unread parts that may hold channels or operations.
 	Gaps []Gap
-	// External services only supply producers and consumers, and are never reported on.
+	// External services supply producers and consumers, and are not linted.
 	External bool
 }
 
@@ -114,6 +114,13 @@ func (c *Channel) Does(action Action) bool {
 	return slices.ContainsFunc(c.Operations, func(op *Operation) bool { return op.Action == action })
 }
 
+// Carries returns the messages of the channel's operations with an action, each once.
+func (c *Channel) Carries(action Action) []*Message {
+	return slices.DeleteFunc(slices.Clone(c.Messages), func(m *Message) bool {
+		return !slices.ContainsFunc(c.Operations, func(op *Operation) bool { return op.Action == action && slices.Contains(op.Messages, m) })
+	})
+}
+
 // Action is what a service does on a channel.
 type Action string
 
@@ -177,6 +184,9 @@ const (
 	Headers Part = "headers"
 	Key     Part = "key"
 )
+
+// Parts lists the parts of a message.
+var Parts = []Part{Payload, Headers, Key}
 
 // Schema returns the schema of a part, or nil.
 func (m *Message) Schema(part Part) Schema {

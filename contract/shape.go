@@ -73,6 +73,8 @@ type Shape struct {
 	MaxSize int
 	// Binary is set for bytes, and for strings that encode bytes.
 	Binary bool
+	// Closed is set on an object that allows no field but its own.
+	Closed bool
 	// Unread is set when the schema, or a part that it includes in place, could not be read.
 	Unread bool
 	Fields []*Field
@@ -85,6 +87,14 @@ type Shape struct {
 // NewShape returns a shape of the types with no other limits.
 func NewShape(types Types) *Shape {
 	return &Shape{Types: types, Minimum: math.Inf(-1), Maximum: math.Inf(1), MaxSize: -1}
+}
+
+// Element returns the shape of a list's elements, or any other shape itself.
+func (s *Shape) Element() *Shape {
+	if s.Types&^Null == Array && len(s.Elements) > 0 {
+		return s.Elements[0]
+	}
+	return s
 }
 
 // AddChoice adds a union. "X or null" then says what X says, and a union of constants lists them.

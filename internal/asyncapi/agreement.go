@@ -100,7 +100,7 @@ func checkMessage(d *document, n *syntax.Node) {
 	merged, _ := d.withTraits(n)
 	message := d.message(n)
 	if message.ContentType.Value == "" {
-		d.undocumented(n, "the message has no contentType, and the document no defaultContentType")
+		d.undocumented(n, "contentType", "the message has no contentType, and the document no defaultContentType")
 	}
 	for _, example := range d.get(merged, "examples").Elements() {
 		for _, part := range []contract.Part{contract.Headers, contract.Payload} {
@@ -140,7 +140,7 @@ func checkOperation(d *document, n *syntax.Node) {
 		d.checkUnique(merged.Get("operationId"), n)
 	}
 	if merged.Get("description") == nil && merged.Get("summary") == nil {
-		d.undocumented(n, "the operation has no description")
+		d.undocumented(n, "description", "the operation has no description")
 	}
 	d.checkLocation(merged.Get("x-idempotency-key"))
 	d.checkMessagesBelong(n)

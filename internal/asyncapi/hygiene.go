@@ -7,14 +7,14 @@ import (
 	"github.com/contract-gate/contract-gate/internal/syntax"
 )
 
-func (d *document) undocumented(n *syntax.Node, what string) {
-	d.service.Undocumented = append(d.service.Undocumented, contract.Text{Origin: n.KeyPlace(), Value: what})
+func (d *document) undocumented(n *syntax.Node, key, message string) {
+	d.service.Undocumented = append(d.service.Undocumented, contract.Problem{Origin: n.KeyPlace(), Subject: n.Name + " " + key, Message: message})
 }
 
 func described(what string) form {
 	return func(d *document, n *syntax.Node) {
 		if n.Get("description") == nil {
-			d.undocumented(n, what+" has no description")
+			d.undocumented(n, "description", what+" has no description")
 		}
 	}
 }
@@ -22,17 +22,17 @@ func described(what string) form {
 func checkInfoHygiene(d *document, info *syntax.Node) {
 	for _, name := range []string{"description", "contact", "license"} {
 		if info.Get(name) == nil {
-			d.undocumented(info, "info has no "+name)
+			d.undocumented(info, name, "info has no "+name)
 		}
 	}
 }
 
 func (d *document) checkHostHygiene(host *syntax.Node) {
 	if strings.HasSuffix(host.Text, "/") {
-		d.undocumented(host, "the server's address ends with a slash")
+		d.undocumented(host, "slash", "the server's address ends with a slash")
 	}
 	if strings.Contains(host.Text, "example.com") {
-		d.undocumented(host, "the server's host is a placeholder")
+		d.undocumented(host, "placeholder", "the server's host is a placeholder")
 	}
 }
 

@@ -30,10 +30,13 @@ func openDisk(dir string) (*diskStore, error) {
 	return &diskStore{root}, nil
 }
 
-func (d *diskStore) list() ([]string, error) {
+func (d *diskStore) list() ([]string, error) { return d.walk(".") }
+
+func (d *diskStore) walk(folder string) ([]string, error) {
 	var names []string
-	err := fs.WalkDir(d.root.FS(), ".", func(name string, entry fs.DirEntry, err error) error {
+	err := fs.WalkDir(d.root.FS(), folder, func(name string, entry fs.DirEntry, err error) error {
 		switch {
+		case errors.Is(err, fs.ErrNotExist):
 		case err != nil:
 			return err
 		case !entry.IsDir():

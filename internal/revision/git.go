@@ -97,6 +97,13 @@ func open(ctx context.Context, dir string, env []string) (*Repository, error) {
 // Close ends the repository's git process.
 func (r *Repository) Close() { r.blobs.close() }
 
+// WithEnv returns the repository with more variables for the git commands that it runs.
+func (r *Repository) WithEnv(variables ...string) *Repository {
+	with := *r
+	with.env = slices.Concat(r.env, variables)
+	return &with
+}
+
 func (r *Repository) command(args ...string) *exec.Cmd {
 	// A CI job's container often runs as another user than the one who made the checkout.
 	if workspace := os.Getenv("GITHUB_WORKSPACE"); workspace != "" && filepath.Clean(workspace) == r.Root {

@@ -42,6 +42,8 @@ type Revision struct {
 	Commit string
 	// Prefix is put before paths in reports.
 	Prefix string
+	// Foreign is set on another repository than the one that is being checked.
+	Foreign bool
 
 	store  store
 	format objectFormat
@@ -68,6 +70,22 @@ func (r *Revision) Close() { r.store.close() }
 
 // Files returns every path in order, leaving out what git ignores.
 func (r *Revision) Files() ([]string, error) { return r.files() }
+
+// FilesUnder is Files for one folder.
+func (r *Revision) FilesUnder(folder string) ([]string, error) {
+	if disk, plain := r.store.(*diskStore); plain && folder != "." { // the rest need not be walked
+		names, err := disk.walk(folder)
+		slices.Sort(names)
+		return names, err
+	}
+	names, err := r.files()
+	if folder == "." {
+		return names, err
+	}
+	first, _ := slices.BinarySearch(names, folder+"/")
+	last, _ := slices.BinarySearch(names, folder+"0") // the character after the slash
+	return names[first:last], err
+}
 
 // Label returns a path as reports show it.
 func (r *Revision) Label(name string) string {

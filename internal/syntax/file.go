@@ -132,6 +132,7 @@ func (f *File) RepeatedKeys() []contract.Problem {
 	for _, member := range f.repeated {
 		problem := member.Problem(contract.InvalidDocument, "duplicate", "duplicate key %q", member.Name)
 		problem.Origin, problem.Help = member.KeyPlace(), "keep one of the two; tools disagree on which counts"
+		problem.Ambiguous = true
 		problems = append(problems, problem)
 	}
 	return problems

@@ -144,6 +144,9 @@ func (n *Node) KeyPlace() contract.Origin {
 	return n.File.origin(n.key)
 }
 
+// ValuePlace returns the place of the value, without its key.
+func (n *Node) ValuePlace() contract.Origin { return n.File.origin(n.span) }
+
 // Inside maps a place in the text of a string to the file that holds the string. Only a literal
 // block keeps its lines; in any other string, the place is the string's.
 func (n *Node) Inside(inner contract.Origin) contract.Origin {

@@ -93,7 +93,7 @@ func (t *Tree) open(name string) opened {
 	if id := t.Revision.KnownID(resolved); id != "" {
 		return t.cache.files.Get(fileKey{resolved, t.Revision.Label(resolved), id}, func() opened {
 			data, err := t.Read(resolved)
-			return opened{NewFile(resolved, t.Revision.Label(resolved), data), err}
+			return opened{t.newFile(resolved, data), err}
 		})
 	}
 	data, err := t.Read(resolved)
@@ -112,10 +112,15 @@ func (t *Tree) Read(name string) ([]byte, error) {
 
 // Keep turns what Read returned into the path's File, which saves Open from reading it again.
 func (t *Tree) Keep(name string, data []byte) *File {
-	label := t.Revision.Label(name)
-	return t.cache.files.Get(fileKey{name, label, t.Revision.KnownID(name)}, func() opened {
-		return opened{file: NewFile(name, label, data)}
+	return t.cache.files.Get(fileKey{name, t.Revision.Label(name), t.Revision.KnownID(name)}, func() opened {
+		return opened{file: t.newFile(name, data)}
 	}).file
+}
+
+func (t *Tree) newFile(name string, data []byte) *File {
+	f := NewFile(name, t.Revision.Label(name), data)
+	f.Source.Foreign = t.Revision.Foreign
+	return f
 }
 
 // Parse returns the value of a file, or why it has none.

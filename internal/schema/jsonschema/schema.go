@@ -61,6 +61,9 @@ func (s *Schema) Shape() *contract.Shape { return s.shape() }
 // Decode reads a JSON message.
 func (*Schema) Decode(data []byte) (any, error) { return syntax.DecodeJSON(data) }
 
+// Rejects is Validate without the reasons, which cost far more than the verdict.
+func (s *Schema) Rejects(value any) bool { return newEvaluator().eval(s.assertion(), value) == no }
+
 // Validate implements contract.Schema. What hangs on an unread part is let through.
 func (s *Schema) Validate(value any) []contract.Violation {
 	e := newEvaluator()

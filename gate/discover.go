@@ -1,0 +1,186 @@
+package gate
+
+import (
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/contract-gate/contract-gate/internal/config"
+	"github.com/contract-gate/contract-gate/internal/parallel"
+	"github.com/contract-gate/contract-gate/internal/syntax"
+	"github.com/contract-gate/contract-gate/rules"
+)
+
+// candidate is a file that may be a contract.
+type candidate struct {
+	path string
+	// key pairs it with the other side's: its path from the folder that is being compared.
+	key  string
+	file *syntax.File
+	kind kind
+	// named is set when the command line names the file, and listed when `contracts` does.
+	named, listed bool
+	// unlinted is set when only the base's config makes it a contract.
+	unlinted bool
+}
+
+var (
+	contractExtensions = []string{".yaml", ".yml", ".json", ".proto", ".avsc"}
+	skippedFolders     = []string{"vendor", "node_modules", "third_party", "testdata"}
+)
+
+func (r *run) discover() {
+	// Head goes first, because reading it tells which of the base's files need no reading.
+	promising := &parallel.Memo[string, bool]{}
+	var all []*candidate
+	for _, s := range r.sides() {
+		s.found = s.shortlist(r.candidates(s), promising)
+		all = append(all, s.found...)
+	}
+	parallel.Map(all, func(c *candidate) bool {
+		c.kind = classify(c)
+		return true
+	})
+	if r.base != nil {
+		r.keepBaseContracts()
+	}
+	for _, s := range r.sides() {
+		s.found = slices.DeleteFunc(s.found, func(c *candidate) bool { return c.kind == notAContract })
+	}
+}
+
+// admits reports whether a config takes a file, and whether it lists it. Rest is its path from
+// the folder that is being searched.
+func (s *side) admits(c *config.Config, name, rest string) (admitted, listed bool) {
+	inProject, inside := under(s.Folder, name)
+	switch {
+	case inside && rules.MatchesAny(c.Exclude, inProject):
+		return false, false
+	case c.Contracts != nil && inside && rules.MatchesAny(c.Contracts, inProject):
+		return true, true
+	case c.Contracts != nil && rest == inProject:
+		return false, false
+	}
+	for folder := range strings.SplitSeq(path.Dir(rest), "/") {
+		if slices.Contains(skippedFolders, folder) {
+			return false, false
+		}
+	}
+	return true, false
+}
+
+// candidates lists the files that a side's config and paths take, by their names alone.
+func (r *run) candidates(s *side) []*candidate {
+	byPath := map[string]*candidate{}
+	search := func(folder string) {
+		names, err := s.Revision.FilesUnder(folder)
+		s.tree.Fail(err)
+		for _, name := range names {
+			if !slices.Contains(contractExtensions, syntax.Extension(name)) || byPath[name] != nil || underAny(s.Skip, name) {
+				continue
+			}
+			rest, _ := under(folder, name)
+			admitted, listed := s.admits(s.config, name, rest)
+			c := &candidate{path: name, key: r.keyOf(s, name), listed: listed}
+			if !admitted && s == r.head && r.base != nil {
+				admitted, c.listed = s.admits(r.base.config, name, rest)
+				c.unlinted = true
+			}
+			if admitted {
+				byPath[name] = c
+			}
+		}
+	}
+	if r.job == checking || len(s.Paths) == 0 {
+		search(s.Folder)
+	}
+	for _, name := range s.Paths {
+		if s.tree.Identity(name) == "" {
+			search(name)
+		} else {
+			byPath[name] = &candidate{path: name, key: r.keyOf(s, name), named: true}
+		}
+	}
+	return slices.SortedFunc(maps.Values(byPath), func(a, b *candidate) int { return strings.Compare(a.path, b.path) })
+}
+
+func (r *run) keyOf(s *side, name string) string {
+	if r.job != diffing {
+		key, _ := under(s.Folder, name)
+		return key
+	}
+	if key, _ := under(s.Paths[0], name); key != "" {
+		return key
+	}
+	return path.Base(r.head.Paths[0]) // two files are each other's counterpart, whatever their names
+}
+
+// shortlist reads the candidates, and keeps those that are worth parsing. One that several links
+// lead to is kept once.
+func (s *side) shortlist(candidates []*candidate, promising *parallel.Memo[string, bool]) []*candidate {
+	parallel.Map(candidates, func(c *candidate) bool {
+		name, err := s.Revision.Resolve(c.path)
+		if err != nil {
+			if c.named || namedLikeContract(c.path) {
+				s.tree.Fail(fmt.Errorf("cannot read %s: %w; put the file itself there, or leave it out with `exclude`", c.path, err))
+			}
+			return false
+		}
+		var data []byte
+		read := func() bool {
+			data, err = s.tree.Read(name)
+			return err == nil
+		}
+		if s.Revision.KnownID(name) == "" && !read() {
+			return false
+		}
+		if c.named || c.listed || namedLikeContract(c.path) || promising.Get(s.Revision.KnownID(name), func() bool {
+			return (data != nil || read()) && mentionsContract(syntax.Decode(data))
+		}) {
+			if data != nil {
+				c.file = s.tree.Keep(name, data)
+			} else {
+				c.file, _ = s.tree.Open(name)
+			}
+		}
+		return true
+	})
+	owners := map[*syntax.File]*candidate{}
+	for _, c := range candidates {
+		if c.file != nil && (owners[c.file] == nil || c.path == c.file.Path) {
+			owners[c.file] = c
+		}
+	}
+	return slices.DeleteFunc(candidates, func(c *candidate) bool { return c.file == nil || owners[c.file] != c })
+}
+
+// keepBaseContracts makes sure that a file which was a contract is still read as one, however it
+// was damaged. Otherwise its contracts would seem deleted.
+func (r *run) keepBaseContracts() {
+	current := map[string]*candidate{}
+	for _, c := range r.head.found {
+		current[c.key] = c
+	}
+	for _, was := range r.base.found {
+		now := current[was.key]
+		if was.kind == notAContract || was.kind == restDocument || now != nil && now.kind != notAContract {
+			continue
+		}
+		if now == nil {
+			folder := r.head.Folder
+			if r.job == diffing {
+				folder = r.head.Paths[0]
+			}
+			file, err := r.head.tree.Open(path.Join(folder, was.key))
+			if _, tracked := slices.BinarySearch(r.head.tree.Paths(), path.Join(folder, was.key)); err != nil || !tracked || file.Path != path.Join(folder, was.key) {
+				continue
+			}
+			now = &candidate{path: file.Path, key: was.key, file: file}
+			r.head.found = append(r.head.found, now)
+		}
+		now.kind = was.kind
+	}
+	slices.SortFunc(r.head.found, func(a, b *candidate) int { return strings.Compare(a.path, b.path) })
+}

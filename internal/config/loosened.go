@@ -1,0 +1,65 @@
+package config
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/contract-gate/contract-gate/contract"
+	"github.com/contract-gate/contract-gate/diff"
+	"github.com/contract-gate/contract-gate/finding"
+	"github.com/contract-gate/contract-gate/internal/syntax"
+	"github.com/contract-gate/contract-gate/rules"
+)
+
+// NewWaivers returns the waivers that the base lacks, or has with an earlier expiry.
+func (c *Config) NewWaivers(base *Config) []finding.Waiver {
+	return slices.DeleteFunc(slices.Clone(c.Waivers), func(w finding.Waiver) bool {
+		return slices.ContainsFunc(base.Waivers, func(old finding.Waiver) bool {
+			return old.Fingerprint == w.Fingerprint && !old.Expires.Before(w.Expires)
+		})
+	})
+}
+
+// Loosened describes each difference from the base's config that may let more through.
+func (c *Config) Loosened(base *Config) (lines []string) {
+	note := func(name string, was, now any) { lines = append(lines, fmt.Sprintf("%s: %v → %v", name, was, now)) }
+	was, now := base.Policy, c.Policy
+	if slices.Index(rules.Presets, now.Preset) < slices.Index(rules.Presets, was.Preset) {
+		note("preset", was.Preset, now.Preset)
+	}
+	if now.Mode != was.Mode && now.Mode != diff.Additive && was.Mode != diff.None && (now.Mode != diff.Full || was.Mode == diff.Additive) {
+		note("mode", was.Mode, now.Mode)
+	}
+	if was.ContentModel == contract.Open && now.ContentModel != contract.Open {
+		note("content-model", was.ContentModel, now.ContentModel)
+	}
+	for _, r := range rules.All {
+		_, wasSet := was.Severities[r.ID]
+		if _, isSet := now.Severities[r.ID]; (wasSet || isSet) && now.Severity(r) < was.Severity(r) {
+			note("rule "+r.ID, was.Severity(r), now.Severity(r))
+		}
+	}
+	if c.OnlyNew && !base.OnlyNew {
+		note("only-new", false, true)
+	}
+	// Of these it cannot be told whether the new value is stricter.
+	for _, name := range []string{
+		"contracts", "exclude", "base", "refs", "proto-roots", "topic-pattern", "dead-letter-pattern", "envelope",
+		"protocols", "payload-formats", "partition-key", "overrides",
+	} {
+		if was, now := shown(base.root.Get(name)), shown(c.root.Get(name)); was != now {
+			note(name, was, now)
+		}
+	}
+	return lines
+}
+
+func shown(n *syntax.Node) string {
+	switch {
+	case present(n) == nil:
+		return "default"
+	case n.Kind < syntax.List:
+		return n.Text
+	}
+	return string(n.JSON())
+}

@@ -1,0 +1,314 @@
+package records
+
+import (
+	"bytes"
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/contract-gate/contract-gate/contract"
+	"github.com/contract-gate/contract-gate/finding"
+	"github.com/contract-gate/contract-gate/internal/syntax"
+	"github.com/contract-gate/contract-gate/rules"
+)
+
+// The codes of faults.
+const (
+	codePoison      = "ERR_ASYNC_DESERIALIZATION_POISON"
+	codeInvalid     = "ERR_ASYNC_SCHEMA_INVALID"
+	codeKey         = "ERR_ASYNC_MISSING_PARTITION_KEY"
+	codeCorrelation = "ERR_ASYNC_CORRELATION_MISSING"
+	codeUnknown     = "ERR_UNKNOWN_TOPIC"
+	codeSize        = "ERR_MESSAGE_SIZE"
+	codeEventID     = "ERR_EVENT_ID"
+	codeUnchecked   = "ERR_UNCHECKED"
+	codeBadLine     = "ERR_BAD_LINE"
+)
+
+// fault is one thing wrong with a record. Only its detail may hold the record's values.
+type fault struct {
+	code, field, problem string
+	severity             finding.Severity
+	detail               string
+}
+
+func failure(code, field, problem, detail string) fault {
+	return fault{code, field, problem, finding.Error, detail}
+}
+
+// reading is a record as one kind of message.
+type reading struct {
+	*message
+	record  *record
+	payload any
+	headers map[string]any
+}
+
+// classify returns a record's faults, and its event ID if it has one.
+func (t *topic) classify(r *record) (faults []fault, eventID string) {
+	size := len(r.key) + len(r.payload)
+	for _, h := range r.headers {
+		size += len(h.name) + len(h.value)
+	}
+	if size > rules.KafkaSizeLimit {
+		faults = append(faults, failure(codeSize, "", "the record is over 1 MB", strconv.Itoa(size)+" bytes"))
+	} else if size > rules.AdvisedSize {
+		faults = append(faults, fault{codeSize, "", "the record is over 100 KB", finding.Warning, strconv.Itoa(size) + " bytes"})
+	}
+	switch {
+	case r.payload == nil && t.compacted && r.key == nil:
+		return append(faults, failure(codeKey, "", "the tombstone has no key", "")), ""
+	case r.payload == nil && t.compacted:
+		return faults, ""
+	case len(t.messages) == 0:
+		return append(faults, failure(codeUnchecked, "", "the topic's contract has no message", "")), ""
+	}
+	best, own := t.bestReading(r)
+	if faults = append(faults, own...); best.message == nil {
+		return faults, ""
+	}
+	faults = best.checkValues(best.checkKey(faults))
+	if _, id, found := best.find(best.eventID); found && id != nil {
+		eventID = scalarText(id)
+	}
+	return faults, eventID
+}
+
+// bestReading returns the kind of message that a record fits, or comes closest to. It has no
+// message if the payload decodes as none.
+func (t *topic) bestReading(r *record) (best reading, faults []fault) {
+	var readings []reading
+	var undecoded error
+	for _, m := range t.messages {
+		payload, err := m.decode(r)
+		if err != nil {
+			undecoded = err
+			continue
+		}
+		each := reading{m, r, payload, m.typedHeaders(r)}
+		if len(t.messages) == 1 || !each.rejected() {
+			if own := each.violations(); len(own) == 0 || len(t.messages) == 1 {
+				return each, own
+			}
+		}
+		readings = append(readings, each)
+	}
+	switch {
+	case len(readings) > 0:
+	case errors.Is(undecoded, contract.ErrUnreadSchema):
+		return best, []fault{failure(codeUnchecked, "", "the topic's schema could not be read", "")}
+	case r.payload == nil:
+		return best, []fault{failure(codeInvalid, "", "the payload is null, and the topic is not compacted", "")}
+	default:
+		return best, []fault{failure(codePoison, "", "the payload does not decode", undecoded.Error())}
+	}
+	for _, each := range readings {
+		if own := each.violations(); faults == nil || distance(own) < distance(faults) {
+			best, faults = each, own
+		}
+	}
+	return best, faults
+}
+
+// distance is great when the record has another message's constants.
+func distance(faults []fault) (sum int) {
+	for _, f := range faults {
+		if sum++; strings.HasPrefix(f.problem, "must be one of") {
+			sum += 100
+		}
+	}
+	return sum
+}
+
+func (m *message) decode(r *record) (any, error) {
+	switch {
+	case m.Payload == nil:
+		return nil, nil
+	case r.payload == nil:
+		return nil, errors.New("it is null")
+	case r.decoded:
+		return syntax.DecodeJSON(r.payload)
+	case m.Payload.Language() == contract.JSONSchema && m.ContentType.Value != "" && !strings.Contains(m.ContentType.Value, "json") &&
+		m.Payload.Shape().Types == contract.String:
+		return string(r.payload), nil // plain text
+	}
+	return decodeFramed(m.Payload, r.payload)
+}
+
+// decodeFramed decodes with or without the registry's framing: a zero and a four-byte schema ID,
+// and for protobuf the indexes of the message. Only Avro data can start with a zero itself.
+func decodeFramed(schema contract.Schema, data []byte) (any, error) {
+	const frame = 5
+	if len(data) < frame || data[0] != 0 {
+		return schema.Decode(data)
+	}
+	body := data[frame:]
+	if schema.Language() == contract.Protobuf {
+		count, size := binary.Varint(body)
+		for body = body[max(size, 0):]; count > 0 && size > 0; count-- {
+			_, size = binary.Varint(body)
+			body = body[max(size, 0):]
+		}
+	}
+	value, err := schema.Decode(body)
+	if err != nil && schema.Language() == contract.Avro {
+		return schema.Decode(data)
+	}
+	return value, err
+}
+
+// typedHeaders reads each header's string as the type that its schema declares.
+func (m *message) typedHeaders(r *record) map[string]any {
+	headers := make(map[string]any, len(r.headers))
+	for _, h := range r.headers {
+		types := m.headerTypes[h.name]
+		switch {
+		case types == 0 && strings.HasPrefix(h.name, "__") && strings.HasSuffix(h.name, "_schema_id"): // framing
+		case h.value == nil:
+			headers[h.name] = nil
+		case types != 0 && types&contract.String == 0:
+			if value, err := syntax.DecodeJSON(h.value); err == nil {
+				headers[h.name] = value
+				break
+			}
+			fallthrough
+		default:
+			headers[h.name] = string(h.value)
+		}
+	}
+	return headers
+}
+
+// parts yields the parts that the record has and the message has a schema for.
+func (r reading) parts(visit func(contract.Part, any)) {
+	if r.Payload != nil {
+		visit(contract.Payload, r.payload)
+	}
+	if r.Headers != nil && !r.record.bare {
+		visit(contract.Headers, r.headers)
+	}
+}
+
+// rejected reports whether the record is quickly seen not to fit.
+func (r reading) rejected() (rejected bool) {
+	r.parts(func(part contract.Part, value any) {
+		quick, ok := r.Schema(part).(interface{ Rejects(any) bool })
+		rejected = rejected || ok && quick.Rejects(value)
+	})
+	return rejected
+}
+
+func (r reading) violations() (faults []fault) {
+	r.parts(func(part contract.Part, value any) {
+		for _, v := range r.Schema(part).Validate(value) {
+			// A key that the schema does not declare is the record's data.
+			path := slices.Clone(v.Path)
+			for i := range path {
+				if r.Shape(part).Find(path[:i+1]...) == nil {
+					path[i] = contract.Element
+				}
+			}
+			f := failure(codeInvalid, fieldName(contract.Location{Part: part, Path: path}), v.Rule, v.Detail)
+			if slices.ContainsFunc(r.correlation, func(l contract.Location) bool {
+				return l.Part == part && slices.EqualFunc(l.Path, path, contract.SameName)
+			}) {
+				f.code = codeCorrelation
+			}
+			if !slices.ContainsFunc(faults, func(known fault) bool { return known.field == f.field && known.problem == f.problem }) {
+				faults = append(faults, f)
+			}
+		}
+	})
+	return faults
+}
+
+func fieldName(l contract.Location) string {
+	if l.Part == contract.Headers {
+		return strings.TrimSpace("header " + contract.FieldName(l.Path))
+	}
+	return contract.FieldName(l.Path)
+}
+
+// find returns the first of some locations at which the record has a value.
+func (r reading) find(locations []contract.Location) (contract.Location, any, bool) {
+	for _, l := range locations {
+		value, found := r.payload, true
+		if l.Part == contract.Headers {
+			value = r.headers
+		}
+		for i := 0; i < len(l.Path) && found; i++ {
+			value, found = member(value, l.Path[i])
+		}
+		if found {
+			return l, value, true
+		}
+	}
+	return contract.Location{}, nil, false
+}
+
+func member(value any, name string) (any, bool) {
+	object, _ := value.(map[string]any)
+	if exact, ok := object[name]; ok {
+		return exact, true
+	}
+	similar := ""
+	for key := range object {
+		if key > similar && contract.SameName(key, name) {
+			similar = key
+		}
+	}
+	return object[similar], similar != ""
+}
+
+func scalarText(value any) string {
+	switch value := value.(type) {
+	case string:
+		return value
+	case json.Number:
+		return string(value)
+	}
+	return fmt.Sprint(value)
+}
+
+func (r reading) checkKey(faults []fault) []fault {
+	if r.record.bare || !r.needsKey {
+		return faults
+	}
+	if len(r.record.key) == 0 {
+		return append(faults, failure(codeKey, "", "the record has no key", ""))
+	}
+	for _, locations := range r.keyFields {
+		if at, value, found := r.find(locations); found && !r.keyIs(scalarText(value), at) {
+			return append(faults, failure(codeKey, fieldName(at), "differs from the record's key", fmt.Sprintf("%q and the key %q", scalarText(value), r.record.key)))
+		}
+	}
+	return faults
+}
+
+// keyIs reports whether the key is a field's value: as text, as Kafka's own serializers write
+// numbers, or encoded by the key's schema.
+func (r reading) keyIs(text string, at contract.Location) bool {
+	key := r.record.key
+	if string(key) == text || len(key) == 8 && text == strconv.FormatInt(int64(binary.BigEndian.Uint64(key)), 10) ||
+		len(key) == 4 && text == strconv.Itoa(int(int32(binary.BigEndian.Uint32(key)))) {
+		return true
+	}
+	if r.Key == nil {
+		return false
+	}
+	// A key of type string may be an Avro string, which the document has no way to say.
+	if avroString := append(binary.AppendVarint(nil, int64(len(text))), text...); bytes.Equal(key, avroString) || key[0] == 0 && bytes.Equal(key[min(5, len(key)):], avroString) {
+		return true
+	}
+	value, err := decodeFramed(r.Key, key)
+	if len(at.Path) > 0 {
+		if inner, found := member(value, at.Path[len(at.Path)-1]); found {
+			value = inner
+		}
+	}
+	return err == nil && scalarText(value) == text
+}

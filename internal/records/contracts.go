@@ -1,0 +1,117 @@
+package records
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/contract-gate/contract-gate/contract"
+	"github.com/contract-gate/contract-gate/finding"
+	"github.com/contract-gate/contract-gate/rules"
+)
+
+// topic is what a record on an address must be.
+type topic struct {
+	name      string
+	compacted bool
+	messages  []*message
+	// pattern is set when the address has parameters.
+	pattern *regexp.Regexp
+}
+
+// message is a kind of message, with where its special fields are.
+type message struct {
+	*contract.Message
+	needsKey  bool
+	keyFields [][]contract.Location
+	// correlation is nil when none is needed.
+	correlation []contract.Location
+	eventID     []contract.Location
+	valueRules  []valueRule
+	headerTypes map[string]contract.Types
+}
+
+type valueRule struct {
+	at   []contract.Location
+	rule rules.ValueRule
+	code string
+}
+
+type contracts struct {
+	byName    map[string]*topic
+	templates []*topic
+}
+
+func newContracts(catalog *contract.Catalog, options *rules.Options) *contracts {
+	all := &contracts{byName: map[string]*topic{}}
+	for _, each := range catalog.Topics() {
+		if each.Channels[0].Address == "" {
+			continue
+		}
+		t := &topic{name: each.Name}
+		for _, c := range each.Channels {
+			t.compacted = t.compacted || strings.Contains(c.Settings["kafka.topicConfiguration.cleanup.policy"].Value, "compact")
+		}
+		for _, c := range each.Owners() {
+			for _, m := range c.Messages {
+				t.messages = append(t.messages, newMessage(each, c, m, options))
+			}
+		}
+		if all.byName[t.name] = t; each.ID != each.Name || strings.Contains(each.ID, "{}") {
+			t.pattern = regexp.MustCompile("^" + strings.ReplaceAll(regexp.QuoteMeta(each.ID), `\{\}`, "[^./]+") + "$")
+			all.templates = append(all.templates, t)
+		}
+	}
+	return all
+}
+
+func newMessage(t *contract.Topic, c *contract.Channel, m *contract.Message, options *rules.Options) *message {
+	policy, deadLetter := options.Of(c), options.IsDeadLetter(c)
+	enforced := func(id string) bool { return policy.Severity(rules.Find(id)) != finding.Off }
+	own := &message{
+		Message: m, needsKey: m.Key != nil || c.Kafka && enforced("partition-key"), keyFields: options.KeyFields(c, m),
+		headerTypes: map[string]contract.Types{},
+	}
+	m.Shape(contract.Headers).Walk(func(path []string, f *contract.Field) {
+		if len(path) == 1 {
+			own.headerTypes[f.Name] |= f.Shape.Types
+		}
+	})
+	if deadLetter {
+		return own
+	}
+	if m.Correlation.Part != "" || enforced("correlation-id") {
+		own.correlation = rules.CorrelationOf(m)
+	}
+	own.eventID = policy.EventIDs()
+	for _, op := range t.Consumers() {
+		if op.IdempotencyKey.Part != "" {
+			own.eventID = append(own.eventID, op.IdempotencyKey)
+		}
+	}
+	for _, field := range policy.Envelope.Fields {
+		if field.Value == "" || !enforced("envelope-fields") {
+			continue
+		}
+		rule := valueRule{field.Locations(), field.Value, codeInvalid}
+		if field.Role == rules.Correlation {
+			rule.code = codeCorrelation
+		}
+		if field.Role == rules.Data && policy.Envelope.InHeaders(m) {
+			rule.at = append(rule.at, contract.Location{Part: contract.Payload})
+		}
+		own.valueRules = append(own.valueRules, rule)
+	}
+	return own
+}
+
+// find returns nil for a topic that no contract describes.
+func (c *contracts) find(name string) *topic {
+	if t := c.byName[name]; t != nil {
+		return t
+	}
+	if i := slices.IndexFunc(c.templates, func(t *topic) bool { return t.pattern.MatchString(name) }); i >= 0 {
+		return c.templates[i]
+	}
+	return nil
+}

@@ -1,0 +1,95 @@
+package rules
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/contract-gate/contract-gate/contract"
+	"github.com/contract-gate/contract-gate/diff"
+	"github.com/contract-gate/contract-gate/finding"
+	"github.com/contract-gate/contract-gate/internal/parallel"
+)
+
+var consumerContract = Rule{
+	ID:       "consumer-contract",
+	Code:     "ERR_CONSUMER_MISMATCH",
+	Severity: finding.Error,
+	Minimal:  true,
+	Summary:  "Each consumer's own schema reads what the producer writes.",
+	Why: `The producer's schema is the contract. A consumer may keep a smaller or looser copy and change it
+freely, but one that asks for more than the producer sends fails on real messages.`,
+	Run: checkConsumerContract,
+}
+
+// reading is a consumer's copy of one part of a producer's message.
+type reading struct {
+	producer, consumer *contract.Channel
+	part               contract.Part
+	schemas            contract.Pair[contract.Schema]
+}
+
+func checkConsumerContract(p *Pass) {
+	var readings []reading
+	for _, topic := range p.Head.Topics() {
+		owners := topic.Owners()
+		for _, consumer := range topic.Channels {
+			if slices.Contains(owners, consumer) || !consumer.Does(contract.Receive) {
+				continue
+			}
+			for _, producer := range owners {
+				if !producer.Service.External || !consumer.Service.External {
+					readings = append(readings, readingsOf(p, producer, consumer)...)
+				}
+			}
+		}
+	}
+	for i, changes := range parallel.Map(readings, func(r reading) []diff.Change {
+		return diff.Schemas(r.schemas, diff.Context{Policy: diff.Policy{Mode: diff.Backward, ContentModel: p.PolicyOf(r.producer).ContentModel}})
+	}) {
+		for _, change := range changes {
+			reportMismatch(p, readings[i], &change.Change)
+		}
+	}
+}
+
+// readingsOf leaves out the kinds of message that only one side lists: a consumer may skip some.
+func readingsOf(p *Pass, producer, consumer *contract.Channel) (readings []reading) {
+	pairs, _ := diff.PairMessages(contract.Pair[[]*contract.Message]{producer.Carries(contract.Send), consumer.Carries(contract.Receive)})
+	for _, pair := range pairs {
+		for _, part := range contract.Parts {
+			schemas := contract.Both(pair, func(m *contract.Message) contract.Schema { return m.Schema(part) })
+			if part == contract.Headers && schemas[contract.New] != nil && schemas[contract.New].Language() == contract.JSONSchema {
+				schemas[contract.Old] = cmp.Or(schemas[contract.Old], p.NoHeaders)
+			}
+			if !slices.Contains(schemas[:], nil) {
+				readings = append(readings, reading{producer, consumer, part, schemas})
+			}
+		}
+	}
+	return readings
+}
+
+func reportMismatch(p *Pass, r reading, change *contract.Change) {
+	outcome, effects := diff.Judge(change, diff.Backward)
+	if outcome < diff.Unproven {
+		return
+	}
+	// It is shown in whichever of the two documents is being linted.
+	at, other, channel := change.New.Or(r.consumer.Origin), change.Old, r.consumer
+	if r.consumer.Service.External {
+		at, other, channel = change.Old.Or(r.producer.Origin), change.New, r.producer
+	}
+	verb := map[diff.Outcome]string{diff.Break: "cannot read", diff.Unproven: "may not be able to read"}[outcome]
+	f := finding.At(at, "%s %s the %s that %s sends to %s: in its copy, %s",
+		r.consumer.Service.Name, verb, r.part, r.producer.Service.Name, r.producer.Name(), change.Summary)
+	if other.Known() {
+		f.Relate(other, "the other side's schema")
+	}
+	f.Field, f.Help = contract.Pointer(change.Path), "make the consumer's schema accept all that the producer's allows"
+	if witness := prove(effects); witness != nil {
+		f.Witness = new(*witness)
+		f.Witness.Outcome = strings.NewReplacer("the old schema", "the producer's schema", "the new schema", "the consumer's schema").Replace(witness.Outcome)
+	}
+	p.ReportTopic(channel, f, finding.Subject(r.consumer.Service.Name, string(r.part), string(change.Kind), f.Field, change.Before, change.After))
+}

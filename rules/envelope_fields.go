@@ -1,0 +1,123 @@
+package rules
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/contract-gate/contract-gate/contract"
+	"github.com/contract-gate/contract-gate/finding"
+)
+
+var envelopeFields = Rule{
+	ID:       "envelope-fields",
+	Code:     "ERR_ENVELOPE_FIELD",
+	Severity: finding.Error,
+	Summary:  "Every message requires each field of the envelope, with the right type.",
+	Why: `With the same metadata on every message, one piece of code can deduplicate, order and trace them all.
+A field may be in the payload or the headers, and eventId, event_id and event-id are one name. Where the
+envelope travels in headers, the payload is its data. Dead-letter messages are exempt.`,
+	Run: checkEnvelopeFields,
+}
+
+func checkEnvelopeFields(p *Pass) {
+	for c, m := range p.Messages() {
+		if p.Options.IsDeadLetter(c) {
+			continue
+		}
+		envelope := p.PolicyOf(c).Envelope
+		missing, faults := envelope.Check(m)
+		for _, fault := range faults {
+			p.ReportTopic(c, fault.Finding, fault.Name)
+		}
+		if len(missing) > 0 {
+			var names, details []string
+			for _, field := range missing {
+				names, details = append(names, field.Name), append(details, field.describe())
+			}
+			f := finding.At(m, "%s lacks %s of the %s envelope", nameOf(m), finding.List(names, len(names)), cmp.Or(envelope.Name, "configured"))
+			f.Help = "add and require " + strings.Join(details, ", ") + "; or choose another `envelope`"
+			p.ReportTopic(c, f, names...)
+		}
+	}
+}
+
+// EnvelopeFault is a field of the envelope that a message declares in the wrong way.
+type EnvelopeFault struct {
+	finding.Finding
+	Name string
+}
+
+// Check returns the fields that a message lacks, and what is wrong with those that it has.
+func (e Envelope) Check(m *contract.Message) (missing []*EnvelopeField, faults []EnvelopeFault) {
+	for i := range e.Fields {
+		want := &e.Fields[i]
+		locations := want.Locations()
+		satisfied := slices.ContainsFunc(locations, func(l contract.Location) bool {
+			return m.Shape(l.Part).Requires(l.Path...) && want.fits(m, l)
+		})
+		if satisfied || hidden(m, locations...) || want.Role == Data && m.Payload != nil && e.InHeaders(m) {
+			continue
+		}
+		at, field := Locate(m, locations...)
+		if field == nil {
+			missing = append(missing, want)
+			continue
+		}
+		f := finding.At(field, "the envelope field %q is not required", field.Name)
+		f.Help = requireHelp(m, at)
+		if m.Shape(at.Part).Requires(at.Path...) {
+			f = finding.At(field, "the envelope field %q must be %s", field.Name, want.kind())
+			f.Help = typeHelp[m.Schema(at.Part).Language()][want.Format]
+		}
+		f.Field = contract.Pointer(at.Path)
+		faults = append(faults, EnvelopeFault{f, want.Name})
+	}
+	return missing, faults
+}
+
+var typeHelp = map[contract.Language]map[string]string{
+	contract.JSONSchema: {"": "change its type", contract.UUID: "write type: string and format: uuid", contract.DateTime: "write type: string and format: date-time"},
+	contract.Protobuf:   {"": "change its type", contract.UUID: "make it a string", contract.DateTime: "make it a google.protobuf.Timestamp"},
+	contract.Avro: {
+		"": "change its type", contract.UUID: `write {"type": "string", "logicalType": "uuid"}`,
+		contract.DateTime: `write {"type": "long", "logicalType": "timestamp-millis"}`,
+	},
+}
+
+func requireHelp(m *contract.Message, at contract.Location) string {
+	if m.Schema(at.Part).Language() == contract.Avro {
+		return `take "null" out of its type`
+	}
+	return "list it under required"
+}
+
+func (f *EnvelopeField) fits(m *contract.Message, at contract.Location) bool {
+	language := m.Schema(at.Part).Language()
+	// Protobuf can say date-time, and Avro uuid too. Only JSON Schema has the other formats.
+	sayable := language == contract.JSONSchema || f.Format == contract.DateTime || language == contract.Avro && f.Format == contract.UUID
+	return m.Shape(at.Part).Always(at.Path, func(s *contract.Shape) bool {
+		return (f.Types == 0 || s.Types.Only(f.Types)) && (f.Format == "" || !sayable || s.Format == f.Format)
+	})
+}
+
+func (f *EnvelopeField) kind() string {
+	switch {
+	case f.Format != "":
+		return "a " + f.Format
+	case f.Types&contract.Array != 0 && f.Types&contract.Object != 0:
+		return "never null"
+	}
+	return "of type " + f.Types.String()
+}
+
+func (f *EnvelopeField) describe() string {
+	name := f.Name
+	if f.In == contract.Headers {
+		name = "the header " + name
+	}
+	if f.Format != "" {
+		return name + " (" + f.Format + ")"
+	}
+	return name
+}

@@ -1,0 +1,57 @@
+package rules
+
+import (
+	"strconv"
+
+	"github.com/contract-gate/contract-gate/contract"
+	"github.com/contract-gate/contract-gate/finding"
+)
+
+var messageSize = Rule{
+	ID:       "message-size",
+	Code:     "ERR_MESSAGE_SIZE",
+	Severity: finding.Warning,
+	Summary:  "Messages stay small: no unbounded binary field, no example over 100 KB, no declared size over 1 MB.",
+	Why: `Kafka refuses records over about 1 MB by default, and raising a topic's limit does not raise its clients'.
+Put large data in object storage and send a reference. A dead letter may hold the original's bytes.`,
+	Run: checkMessageSize,
+}
+
+// The sizes from which a message is too large, and large.
+const (
+	KafkaSizeLimit = 1 << 20
+	AdvisedSize    = 100 << 10
+)
+
+func checkMessageSize(p *Pass) {
+	const help = "keep large data in object storage and send a reference to it"
+	const brokerDefault = KafkaSizeLimit + 12 // the log's overhead
+	for c := range p.Contracts() {
+		declared := c.Settings["kafka.topicConfiguration.max.message.bytes"]
+		if size, _ := strconv.ParseFloat(declared.Value, 64); size > brokerDefault {
+			f := finding.At(declared, "max.message.bytes is %s, over Kafka's default of 1 MB", declared.Value)
+			f.Help = help
+			p.ReportTopic(c, f, "limit")
+		}
+	}
+	for c, m := range p.Messages() {
+		if m.LargestExampleSize > AdvisedSize {
+			f := finding.At(m.LargestExample, "this example is %d KB, over 100 KB", m.LargestExampleSize>>10)
+			f.Help = help
+			p.ReportTopic(c, f, "example")
+		}
+		m.Shape(contract.Payload).Walk(func(path []string, field *contract.Field) {
+			var f finding.Finding
+			switch shape := field.Shape.Element(); {
+			case shape.MaxSize > KafkaSizeLimit:
+				f = finding.At(field, "%q may be %d bytes long, over Kafka's default of 1 MB", field.Name, shape.MaxSize)
+			case shape.Binary && shape.MaxSize < 0 && !p.Options.IsDeadLetter(c):
+				f = finding.At(field, "%q is binary data of any size", field.Name)
+			default:
+				return
+			}
+			f.Field, f.Help = contract.Pointer(path), help+", or bound it with maxLength or a fixed type"
+			p.ReportTopic(c, f, f.Field)
+		})
+	}
+}
