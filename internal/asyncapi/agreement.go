@@ -23,8 +23,9 @@ func checkTagsDiffer(d *document, list *syntax.Node) {
 	}
 }
 
-// checkTemplate checks that a template's {names} and a mapping's keys are the same.
-func (d *document) checkTemplate(template string, at, declared *syntax.Node, what string) {
+// checkTemplate checks that each {name} of a template is declared, and returns the declarations
+// that it does not use.
+func (d *document) checkTemplate(template string, at, declared *syntax.Node, what string) (unused []*syntax.Node) {
 	var used []string
 	contract.ExpandAddress(template, func(name string) string {
 		used = append(used, name)
@@ -42,14 +43,17 @@ func (d *document) checkTemplate(template string, at, declared *syntax.Node, wha
 		if !slices.ContainsFunc(used, func(name string) bool {
 			return name == member.Name || declared.Get(name) == nil && suggest.Closest(name, []string{member.Name}) != ""
 		}) {
-			d.invalid(member, "template", "use it or remove it", "the %s %q is not used in %q", what, member.Name, template)
+			unused = append(unused, member)
 		}
 	}
+	return unused
 }
 
 func checkServerVariables(d *document, server *syntax.Node) {
 	if at := cmp.Or(d.get(server, "url"), d.get(server, "host")); at.Is(syntax.String) {
-		d.checkTemplate(at.Text+d.get(server, "pathname").Scalar(), at, d.get(server, "variables"), "variable")
+		for _, variable := range d.checkTemplate(at.Text+d.get(server, "pathname").Scalar(), at, d.get(server, "variables"), "variable") {
+			d.undocumented(variable, "unused", "the server's address does not use this variable") // which the specification allows
+		}
 		d.checkHostHygiene(at)
 	}
 }
@@ -71,7 +75,9 @@ func (d *document) checkAddress(address string, at, item *syntax.Node) {
 	if parameters == nil && item.Get("parameters") != nil {
 		return // they could not be read
 	}
-	d.checkTemplate(address, at, parameters, "parameter")
+	for _, parameter := range d.checkTemplate(address, at, parameters, "parameter") {
+		d.invalid(parameter, "template", "use it or remove it", "the parameter %q is not used in %q", parameter.Name, address)
+	}
 	// A # that is a whole last segment is a wildcard of MQTT or AMQP.
 	plain := strings.TrimSuffix(strings.TrimSuffix(address, "/#"), ".#")
 	if strings.ContainsAny(plain, "?#") && address != "#" {

@@ -186,7 +186,7 @@ func byMajor(two, three form) form {
 type object struct {
 	name   string
 	fields fields
-	// open objects allow keys that they do not know.
+	// open objects allow keys that they do not know, unless those look like a typo.
 	open bool
 	// rules check how the keys agree with each other and with the rest of the document.
 	rules []form
@@ -199,7 +199,8 @@ type checkedKey struct {
 
 func (o *object) form() form {
 	var needed []string
-	for _, name := range slices.Sorted(maps.Keys(o.fields)) {
+	names := slices.Sorted(maps.Keys(o.fields))
+	for _, name := range names {
 		if o.fields[name].needed {
 			needed = append(needed, name)
 		}
@@ -213,7 +214,7 @@ func (o *object) form() form {
 		for _, member := range n.Items {
 			if f, known := o.fields[member.Name]; known && d.has(f) {
 				f.form(d, member)
-			} else if !strings.HasPrefix(member.Name, "x-") && !o.open {
+			} else if !strings.HasPrefix(member.Name, "x-") && (!o.open || suggest.Closest(member.Name, names) != "") {
 				meant = append(meant, o.reportUnknown(d, member))
 			}
 		}

@@ -144,7 +144,7 @@ var specification = sync.OnceValue(func() form {
 		"externalDocs": optional(externalDocs).in3(), "tags": optional(tag).in3(),
 	}
 	for name, kind := range kinds {
-		kind.form = mapOf(nameKeys, kind.form)
+		kind.form = mapOf(nil, kind.form) // generators put $ and more into these keys, and no tool minds
 		kinds[name] = kind
 	}
 

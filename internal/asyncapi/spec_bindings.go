@@ -19,7 +19,10 @@ var protocols = []string{
 func bindings(level string, known map[string]fields) form {
 	forms := map[string]form{}
 	for protocol, own := range known {
-		forms[protocol] = objectOf("the "+protocol+" "+level+" binding", fields{"bindingVersion": optional(label)}.with(own))
+		closed := object{name: "the " + protocol + " " + level + " binding", fields: fields{"bindingVersion": optional(label)}.with(own)}
+		open := closed
+		open.open = protocol != "kafka" // the 2.x specification's own examples stray from these bindings
+		forms[protocol] = byMajor(open.form(), closed.form())
 	}
 	return mapOf(nil, func(d *document, n *syntax.Node) {
 		switch closest := suggest.Closest(n.Name, protocols); {

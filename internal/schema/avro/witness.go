@@ -65,6 +65,8 @@ func (p probe) run(writer contract.Side, schemas contract.Pair[*Schema]) *contra
 		witness.Outcome = fmt.Sprintf("the %s schema cannot read it: %s", writer.Other(), strings.TrimPrefix(err.Error(), "avro: "))
 	case was != now && b.leaf.kind != recordKind:
 		witness.Outcome = fmt.Sprintf("written %s, read %s by the %s schema", was, now, writer.Other())
+	case p.readAs != nil && strings.HasPrefix(p.readAs.name, "local-") != strings.HasPrefix(b.leaf.logical.name, "local-"):
+		witness.Outcome = fmt.Sprintf("written %s, which one schema takes for UTC and the other for the reader's local time", was)
 	case p.overflows(b.leaf):
 		witness.Outcome = fmt.Sprintf("written %s, which has more digits than the %s schema's %d", was, writer.Other(), p.readAs.precision)
 	default:

@@ -50,11 +50,25 @@ func (c *Compiler) admit(n *node, member *syntax.Node) (keywordSpec, bool) {
 	default:
 		fault, help := malformed(spec.form, member, n.dialect)
 		if fault == "" {
+			c.checkExclusiveForm(n, spec, member)
 			return spec, true
 		}
 		c.flaw(n, member, cmp.Or(help, "correct the keyword or remove it"), "%s %s", member.Name, fault)
 	}
 	return spec, false
+}
+
+// checkExclusiveForm reports an exclusive bound in another draft's form. What it means is clear
+// all the same, so it still counts.
+func (c *Compiler) checkExclusiveForm(n *node, spec keywordSpec, at *syntax.Node) {
+	if spec.form != anExclusiveBound || at.Is(syntax.Bool) == (n.dialect < Draft6) {
+		return
+	}
+	want, help := syntax.Number, "write the bound itself here"
+	if n.dialect < Draft6 {
+		want, help = syntax.Bool, "write the bound as minimum or maximum, and true here"
+	}
+	c.reader.ReportWithHelp(at.Problem(contract.InvalidSchema, "keyword", "%s must be %s in %s", at.Name, want, n.dialect), help)
 }
 
 // malformed says what is wrong with a keyword's value, or returns "".
@@ -69,7 +83,7 @@ func malformed(f form, at *syntax.Node, dialect Dialect) (fault, help string) {
 	case aSchemaMap:
 		return unless(at, syntax.Map), ""
 	case aNumber, aPositiveNumber, aCount, anExclusiveBound:
-		return malformedNumber(f, at, dialect)
+		return malformedNumber(f, at), ""
 	case aNameList:
 		return malformedNames(at), "list the names in the object's own required"
 	case aPattern:
@@ -106,22 +120,22 @@ func unless(at *syntax.Node, kind syntax.Kind) string {
 	return fmt.Sprintf("must be %s, not %s", kind, at.Kind)
 }
 
-func malformedNumber(f form, at *syntax.Node, dialect Dialect) (fault, help string) {
-	if f == anExclusiveBound && dialect < Draft6 {
-		return unless(at, syntax.Bool), "in " + dialect.String() + " it is a flag beside minimum or maximum"
+func malformedNumber(f form, at *syntax.Node) string {
+	if f == anExclusiveBound && at.Is(syntax.Bool) {
+		return ""
 	}
 	if !at.Is(syntax.Number) {
-		return unless(at, syntax.Number), ""
+		return unless(at, syntax.Number)
 	}
 	switch d := parseDecimal(at.Text); {
 	case !d.workable():
-		return fmt.Sprintf("has more than %d digits when written out", maxDigits), ""
+		return fmt.Sprintf("has more than %d digits when written out", maxDigits)
 	case f == aPositiveNumber && d.sign() <= 0:
-		return "must be greater than 0", ""
+		return "must be greater than 0"
 	case f == aCount && (d.sign() < 0 || !d.isInteger()):
-		return "must be a whole number, 0 or more", ""
+		return "must be a whole number, 0 or more"
 	}
-	return "", ""
+	return ""
 }
 
 func malformedNames(at *syntax.Node) string {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/contract-gate/contract-gate/internal/syntax"
 )
@@ -66,6 +67,10 @@ func (e *export) schema(n *node) map[string]any {
 		case k.id >= kwNullable:
 		case k.id == kwRef:
 			also = append(also, e.refer(k.sub()))
+		case k.id == kwExclusiveMinimum:
+			also = append(also, exclusiveBound(n, k, kwMinimum)...)
+		case k.id == kwExclusiveMaximum:
+			also = append(also, exclusiveBound(n, k, kwMaximum)...)
 		case k.id == kwFormat && formats[k.at.Text] == nil:
 			also = append(also, numericFormatSchema(k.at.Text)...)
 		case k.id == kwEnum && len(k.at.Items) == 0:
@@ -80,6 +85,21 @@ func (e *export) schema(n *node) map[string]any {
 		out["allOf"] = append(own, also...)
 	}
 	return out
+}
+
+// exclusiveBound returns a bound in the form of the node's draft, whichever form it was written in.
+func exclusiveBound(n *node, k *keyword, inclusive keywordID) []any {
+	limit := k.at
+	if k.at.True() {
+		limit = n.get(inclusive).value()
+	}
+	switch {
+	case !limit.Is(syntax.Number):
+		return nil
+	case n.dialect < Draft6:
+		return []any{map[string]any{strings.ToLower(strings.TrimPrefix(k.at.Name, "exclusive")): limit.Value(), k.at.Name: true}}
+	}
+	return []any{map[string]any{k.at.Name: limit.Value()}}
 }
 
 func numericFormatSchema(name string) []any {
@@ -115,9 +135,6 @@ func (e *export) keyword(n *node, k *keyword) any {
 		return e.pattern(k.at.Text)
 	case f == aCount:
 		return json.Number(strconv.Itoa(k.count()))
-	case k.id == kwExclusiveMinimum && k.at.Is(syntax.Bool) && n.get(kwMinimum) == nil,
-		k.id == kwExclusiveMaximum && k.at.Is(syntax.Bool) && n.get(kwMaximum) == nil:
-		return nil
 	case f < aSchema:
 		return k.at.Value()
 	case (k.id == kwAdditionalProperties || k.id == kwAdditionalItems) && k.sub().isFalse():

@@ -76,7 +76,11 @@ func (t *table) lowerKeyword(n *node, k *keyword) literal {
 	case kwMaxLength:
 		return t.maxSize(contract.String, k.count())
 	case kwPattern:
-		return t.matches(k.at.Text)
+		l := t.matches(k.at.Text)
+		if l.pattern.regular == nil {
+			l.samples = append(l.samples, n.samples()...)
+		}
+		return l
 	case kwFormat:
 		return t.lowerFormat(k.at.Text)
 	case kwAllOf:

@@ -1,6 +1,8 @@
 package jsonschema
 
 import (
+	"slices"
+
 	"github.com/contract-gate/contract-gate/contract"
 	"github.com/contract-gate/contract-gate/internal/syntax"
 )
@@ -48,6 +50,16 @@ func (n *node) tuple() (first []*node, rest *node) {
 		return items.subs, n.get(kwAdditionalItems).sub()
 	}
 	return n.get(kwPrefixItems).all(), items.sub()
+}
+
+// samples returns the node's examples and its default.
+func (n *node) samples() (values []any) {
+	for _, sample := range append(slices.Clip(n.at.Get("examples").Elements()), n.at.Get("example"), n.at.Get("default")) {
+		if sample != nil {
+			values = append(values, sample.Value())
+		}
+	}
+	return values
 }
 
 // reach visits each node that can be reached from n, once.

@@ -45,7 +45,11 @@ func (c *search) buildString() result {
 	tries := []any{outer.value}
 	if c.firstOf(tries...).status != found {
 		inner := c.shortestString(c.languages(false), least, most)
-		tries = append(append(tries, inner.value), oddStrings...)
+		tries = append(tries, inner.value)
+		for _, l := range c.atoms {
+			tries = append(tries, l.samples...)
+		}
+		tries = append(tries, oddStrings...)
 	}
 	if answer := c.firstOf(tries...); answer.status == found {
 		return answer
@@ -54,7 +58,7 @@ func (c *search) buildString() result {
 }
 
 // oddStrings are tried last: most formats and many patterns reject one of them.
-var oddStrings = []any{"", " ", "a", "A", "0", "a b", "Aa0!Aa0!", "%", "\\", "{", "(", "é", "\n"}
+var oddStrings = []any{"", " ", "a", "A", "0", "a b", "Aa0!Aa0!", "%", "\\", "{", "(", "é", "\n", "2025-01-31T12:00:00Z"}
 
 func (c *search) impliesRefused(f *format) bool {
 	return slices.ContainsFunc(c.atoms, func(l literal) bool {

@@ -55,6 +55,8 @@ type term struct {
 	set     map[any]bool
 	number  decimal
 	pattern *pattern
+	// samples are the user's own strings for a pattern that no automaton can search.
+	samples []any
 	format  *format
 	expand  func() literal
 	body    literal

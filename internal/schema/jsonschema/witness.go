@@ -85,11 +85,7 @@ func (d *dresser) dress(value any, roots []*node, samples []any, set func(any)) 
 	v := view{nodes: inPlaceNodes(roots...)}
 	samples = slices.Clip(samples)
 	for _, n := range v.nodes {
-		for _, sample := range append(slices.Clip(n.at.Get("examples").Elements()), n.at.Get("example"), n.at.Get("default")) {
-			if sample != nil {
-				samples = append(samples, sample.Value())
-			}
-		}
+		samples = append(samples, n.samples()...)
 	}
 	switch value := value.(type) {
 	case map[string]any:

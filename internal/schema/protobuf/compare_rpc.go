@@ -46,6 +46,7 @@ func (c *comparison) compareMethods(services contract.Pair[*service], units cont
 			}
 		}
 		if was.idempotency != now.idempotency {
+			change.Old, change.New = units[contract.Old].place(was.idempotencyAt), units[contract.New].place(now.idempotencyAt)
 			c.add(describe("idempotency level", cmp.Or(was.idempotency, "none"), cmp.Or(now.idempotency, "none")))
 		}
 	}

@@ -129,7 +129,7 @@ type service struct {
 
 type method struct {
 	name, idempotency string
-	at                span
+	at, idempotencyAt span
 	// types and streams are those of the request and of the response.
 	types   [2]string
 	streams [2]bool

@@ -20,6 +20,7 @@ type settings struct {
 	// These are not inherited.
 	messageSet  bool
 	idempotency string
+	idempotencyAt span
 	jsonName    *string
 	fallback    *descriptorpb.UninterpretedOption
 }
@@ -66,6 +67,7 @@ func (b *builder) options(list optionList, s settings) settings {
 			s.messageSet = value == "true"
 		case "idempotency_level":
 			s.idempotency = strings.TrimPrefix(value, "IDEMPOTENCY_UNKNOWN")
+			s.idempotencyAt = b.span(b.result.OptionNode(option))
 		case "json_name":
 			s.jsonName = new(string(option.GetStringValue()))
 		case "default":

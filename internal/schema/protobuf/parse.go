@@ -216,8 +216,10 @@ func (b *builder) service(declared *descriptorpb.ServiceDescriptorProto) {
 	s := &service{name: qualify(b.pkg, declared.GetName()), at: b.span(at)}
 	b.define(s.name, s.at)
 	for _, m := range declared.GetMethod() {
+		at := b.span(b.result.MethodNode(m).GetName())
+		own := b.options(m.GetOptions(), settings{idempotencyAt: at})
 		rpc := method{
-			name: m.GetName(), at: b.span(b.result.MethodNode(m).GetName()), idempotency: b.options(m.GetOptions(), settings{}).idempotency,
+			name: m.GetName(), at: at, idempotency: own.idempotency, idempotencyAt: own.idempotencyAt,
 			types: [2]string{m.GetInputType(), m.GetOutputType()}, streams: [2]bool{m.GetClientStreaming(), m.GetServerStreaming()},
 		}
 		b.define(qualify(s.name, rpc.name), rpc.at)
