@@ -37,7 +37,7 @@ func (r *run) report(ctx context.Context) (*finding.Report, error) {
 	findings = r.dropExisting(waivers.apply(append(findings, r.lint(input)...)))
 	findings = append(findings, withoutEchoes(drift, findings)...)
 	wholeProject := r.job == checking && len(r.head.Paths) == 0
-	r.result.Findings = append(findings, waivers.stale(&r.head.policies.Root, wholeProject)...)
+	r.result.Findings = slices.Concat(findings, waivers.stale(&r.head.policies.Root, wholeProject))
 	r.result.Waived = waivers.waived
 	for _, f := range compatible {
 		if f.Rule == string(contract.Repaired) {

@@ -134,7 +134,7 @@ func resultAsSARIF(f *finding.Finding) sarifResult {
 	result := sarifResult{RuleID: f.Rule, Level: f.Severity.String(), Locations: []sarifLocation{locationAsSARIF(f.Place)}}
 	lines := plainLines(f)
 	lines[0] = f.Code + ": " + lines[0] + "." // the first sentence is the alert's title
-	text := sarifEscaper.Replace(abridge(strings.Join(lines, "\n"), 3*longestDescription))
+	text := []string{sarifEscaper.Replace(abridge(strings.Join(lines, "\n"), 3*longestDescription))}
 	others := related(f)
 	if f.Drift != nil {
 		for _, consumer := range f.Drift.Consumers {
@@ -149,9 +149,9 @@ func resultAsSARIF(f *finding.Finding) sarifResult {
 		location, label := locationAsSARIF(other.Place), sarifEscaper.Replace(Clean(other.Message))
 		location.ID, location.Message = len(result.RelatedLocations)+1, &sarifText{label}
 		result.RelatedLocations = append(result.RelatedLocations, location)
-		text += fmt.Sprintf("\n[%s](%d)", label, location.ID)
+		text = append(text, fmt.Sprintf("[%s](%d)", label, location.ID))
 	}
-	result.Message.Text = text
+	result.Message.Text = strings.Join(text, "\n")
 	return result
 }
 

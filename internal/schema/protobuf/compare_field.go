@@ -164,7 +164,7 @@ func (c *comparison) judgeTypes(change *contract.Change, m contract.Pair[member]
 		return
 	}
 	alike := was.isMessage() && now.isMessage() && was.isGroup() == now.isGroup() || was.isEnum() && now.isEnum()
-	if alike && !(isTimeType(was) && isTimeType(now)) {
+	if alike && (!isTimeType(was) || !isTimeType(now)) {
 		change.Forward.Reason = nameLoss
 		c.judgeStructure(change, contract.Pair[named]{was.target, now.target}, inside)
 		return

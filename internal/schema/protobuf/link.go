@@ -50,7 +50,7 @@ func link(f *file, name string, find func(string) *unit) *unit {
 // parse adds a nil.
 func (u *unit) reach(follow func(from *unit, imported fileImport) bool) []*unit {
 	units, seen, incomplete := []*unit{u}, map[*unit]bool{u: true}, false
-	for i := 0; i < len(units); i++ { //nolint:intrange // following adds units
+	for i := 0; i < len(units); i++ { // following adds units
 		for j, imported := range units[i].imports {
 			if !follow(units[i], imported) {
 				continue

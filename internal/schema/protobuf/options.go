@@ -18,11 +18,11 @@ type settings struct {
 	presence                                cardinality
 	closed, packed, delimited, verifiesUTF8 bool
 	// These are not inherited.
-	messageSet  bool
-	idempotency string
+	messageSet    bool
+	idempotency   string
 	idempotencyAt span
-	jsonName    *string
-	fallback    *descriptorpb.UninterpretedOption
+	jsonName      *string
+	fallback      *descriptorpb.UninterpretedOption
 }
 
 func defaultsOf(syntax string) settings {
