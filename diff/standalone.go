@@ -1,0 +1,33 @@
+package diff
+
+import (
+	"path"
+
+	"github.com/contract-gate/contract-gate/contract"
+)
+
+// compareStandalones pairs schema files by path, and those that moved by name, content or file name.
+func (d *differ) compareStandalones() {
+	pairs, lone := match(contract.Pair[[]*contract.Standalone]{d.base.Schemas, d.head.Schemas},
+		func(s *contract.Standalone) any { return s.Path },
+		func(s *contract.Standalone) any { return [2]any{s.Name, s.Schema.Digest()} },
+		func(s *contract.Standalone) any { return s.Name },
+		func(s *contract.Standalone) any { return s.Schema.Digest() },
+		func(s *contract.Standalone) any { return path.Base(s.Path) })
+	contextOf := func(s *contract.Standalone) Context { return Context{File: s.Path, Policy: d.PolicyFor("", s.Path)} }
+	for _, pair := range pairs {
+		d.compareSchemas(contract.Both(pair, func(s *contract.Standalone) contract.Schema { return s.Schema }), nil, contextOf(pair[contract.Old]))
+	}
+	for _, was := range lone[contract.Old] {
+		if unread, ok := was.Schema.(*contract.UnreadSchema); was.Included || ok && unread.Broken {
+			continue
+		}
+		d.add(contextOf(was), contract.Change{
+			Kind: contract.SchemaRemoved, Summary: "the schema " + was.Path + " was removed", Old: was.Schema.Place(),
+			Forward: contract.Effect{Reason: "whatever still uses it has no definition"},
+		})
+	}
+	for _, now := range lone[contract.New] {
+		d.add(contextOf(now), contract.Change{Kind: contract.TypeAdded, Summary: "the schema " + now.Path + " was added", New: now.Schema.Place()})
+	}
+}
