@@ -121,34 +121,71 @@ func (r *run) configure(base *Side, head Side) error {
 		return nil
 	}
 	r.result.Base, r.result.BaseCommit = base.Revision.Name, base.Revision.Commit
-	earlier := current
 	if r.job == checking {
-		earlier = r.baseConfig(*base, current)
+		r.base = r.newSide(followProject(*base, head), current, shared)
+		r.applyBaseConfig(shared)
+	} else {
+		r.base = r.newSide(*base, current, shared)
 	}
-	r.base = r.newSide(*base, earlier, shared)
 	// A mirror that this change adds shows what the base's remote references meant.
 	for prefix, folder := range r.head.tree.Mirrors {
 		r.base.tree.Mirrors[prefix] = cmp.Or(r.base.tree.Mirrors[prefix], folder)
 	}
-	if r.job == checking {
-		r.drift = r.base.policies
-	}
 	return nil
 }
 
-// baseConfig returns the config that judges drift, so that a change cannot switch off its own gate.
-func (r *run) baseConfig(base Side, current *config.Config) *config.Config {
-	earlier, exists, err := readConfig(base, r.Options)
+// followProject finds in the base a project whose whole folder has moved: it is the one folder
+// whose config has gone.
+func followProject(base, head Side) Side {
+	if own, _ := base.Revision.FilesUnder(cmp.Or(base.Folder, ".")); len(own) > 0 {
+		return base
+	}
+	names, _ := base.Revision.Files() // the search for contracts reports the error
+	gone := slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+		if !slices.Contains(config.FileNames, path.Base(name)) {
+			return true
+		}
+		left, _ := head.Revision.FilesUnder(path.Dir(name))
+		return slices.ContainsFunc(left, func(name string) bool {
+			identity, _ := head.Revision.Identity(name)
+			return identity != ""
+		})
+	})
+	if len(gone) != 1 {
+		return base
+	}
+	moved := Side{Revision: base.Revision, Folder: path.Dir(gone[0]), Skip: base.Skip}
+	for _, name := range base.Paths {
+		rest, _ := under(base.Folder, name)
+		moved.Paths = append(moved.Paths, path.Join(moved.Folder, rest))
+	}
+	return moved
+}
+
+// applyBaseConfig lets the base's config judge drift, so that a change cannot switch off its own
+// gate. Where head's config is a new file, that is the one which governed the folder before.
+func (r *run) applyBaseConfig(shared *caches) {
+	holder, current := r.base.Side, r.head.config
+	earlier, exists, err := readConfig(holder, r.Options)
+	for !exists && err == nil && (holder.Config != "" || holder.Folder != "." && holder.Revision.Commit != "") {
+		if holder.Config == "" {
+			holder.Folder = path.Dir(holder.Folder)
+		}
+		holder.Config = ""
+		earlier, exists, err = readConfig(holder, r.Options)
+	}
 	if err != nil {
-		r.notice("the config of %s cannot be used, so this one judges drift: %v", base.Revision.Name, err)
+		r.notice("the config of %s cannot be used, so this one judges drift: %v", r.result.Base, err)
 		earlier, exists = config.Default(), false
 	}
 	r.result.NewWaivers, r.result.Loosened = current.NewWaivers(earlier), current.Loosened(earlier)
 	r.result.Touched = len(r.result.NewWaivers)+len(r.result.Loosened) > 0
-	if !exists {
-		return current
+	if r.drift = r.base.policies; exists {
+		governed := r.newSide(holder, earlier, shared)
+		if r.drift = governed.policies; holder.Folder == r.base.Folder {
+			r.base = governed
+		}
 	}
-	return earlier
 }
 
 // sameLookup reports whether two sides find the same files for the same references.

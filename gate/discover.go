@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bmatcuk/doublestar/v4"
+
 	"github.com/contract-gate/contract-gate/internal/config"
 	"github.com/contract-gate/contract-gate/internal/parallel"
 	"github.com/contract-gate/contract-gate/internal/syntax"
@@ -56,9 +58,9 @@ func (r *run) discover() {
 func (s *side) admits(c *config.Config, name, rest string) (admitted, listed bool) {
 	inProject, inside := under(s.Folder, name)
 	switch {
-	case inside && rules.MatchesAny(c.Exclude, inProject):
+	case inside && rules.MatchesFile(c.Exclude, inProject):
 		return false, false
-	case c.Contracts != nil && inside && rules.MatchesAny(c.Contracts, inProject):
+	case c.Contracts != nil && inside && rules.MatchesFile(c.Contracts, inProject):
 		return true, true
 	case c.Contracts != nil && rest == inProject:
 		return false, false
@@ -74,9 +76,11 @@ func (s *side) admits(c *config.Config, name, rest string) (admitted, listed boo
 // candidates lists the files that a side's config and paths take, by their names alone.
 func (r *run) candidates(s *side) []*candidate {
 	byPath := map[string]*candidate{}
-	search := func(folder string) {
-		names, err := s.Revision.FilesUnder(folder)
-		s.tree.Fail(err)
+	search := func(folder, within string) {
+		names, err := s.Revision.FilesUnder(within)
+		if err != nil {
+			s.tree.Fail(fmt.Errorf("cannot search %s: %w", within, err))
+		}
 		for _, name := range names {
 			if !slices.Contains(contractExtensions, syntax.Extension(name)) || byPath[name] != nil || underAny(s.Skip, name) {
 				continue
@@ -94,16 +98,41 @@ func (r *run) candidates(s *side) []*candidate {
 		}
 	}
 	if r.job == checking || len(s.Paths) == 0 {
-		search(s.Folder)
+		search(s.Folder, s.Folder)
+		for _, folder := range r.listedApart(s) {
+			search(s.Folder, folder)
+		}
 	}
 	for _, name := range s.Paths {
 		if s.tree.Identity(name) == "" {
-			search(name)
+			search(name, name)
 		} else {
 			byPath[name] = &candidate{path: name, key: r.keyOf(s, name), named: true}
 		}
 	}
 	return slices.SortedFunc(maps.Values(byPath), func(a, b *candidate) int { return strings.Compare(a.path, b.path) })
+}
+
+// listedApart returns the folders that `contracts` names and that a search of the project does
+// not enter: submodules and links.
+func (r *run) listedApart(s *side) (folders []string) {
+	globs := s.config.Contracts
+	if s == r.head && r.base != nil {
+		globs = slices.Concat(globs, r.base.config.Contracts)
+	}
+	for _, glob := range globs {
+		fixed, _ := doublestar.SplitPattern(path.Join(glob, "*"))
+		folder := path.Join(s.Folder, fixed)
+		if target, err := s.Revision.Resolve(folder); s.tree.Identity(folder) != "" {
+			folder = path.Dir(folder)
+		} else if err == nil && target == folder && len(s.Revision.Submodules()) == 0 {
+			continue
+		}
+		if folder != s.Folder && !slices.Contains(folders, folder) {
+			folders = append(folders, folder)
+		}
+	}
+	return folders
 }
 
 func (r *run) keyOf(s *side, name string) string {
@@ -173,11 +202,13 @@ func (r *run) keepBaseContracts() {
 			if r.job == diffing {
 				folder = r.head.Paths[0]
 			}
-			file, err := r.head.tree.Open(path.Join(folder, was.key))
-			if _, tracked := slices.BinarySearch(r.head.tree.Paths(), path.Join(folder, was.key)); err != nil || !tracked || file.Path != path.Join(folder, was.key) {
+			name := path.Join(folder, was.key)
+			file, err := r.head.tree.Open(name)
+			// A commit's file that git now ignores is deleted. A plain folder lists what git would ignore.
+			if _, tracked := slices.BinarySearch(r.head.tree.Paths(), name); err != nil || file.Path != name || !tracked && r.base.Revision.Commit != "" {
 				continue
 			}
-			now = &candidate{path: file.Path, key: was.key, file: file}
+			now = &candidate{path: name, key: was.key, file: file}
 			r.head.found = append(r.head.found, now)
 		}
 		now.kind = was.kind

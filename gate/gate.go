@@ -150,8 +150,8 @@ func start(ctx context.Context, j job, base *Side, head Side, options Options) (
 			return nil, r.err(ctx)
 		}
 	}
-	if r.result.Contracts == 0 && (r.base == nil || len(r.base.found) == 0) {
-		return nil, ErrNoContracts
+	if err := r.checkCoverage(); err != nil {
+		return nil, err
 	}
 	return r, nil
 }

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"maps"
+	"path"
 	"slices"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -90,6 +91,16 @@ func MatchesAny(globs []string, name string) bool {
 	return name != "" && slices.ContainsFunc(globs, func(glob string) bool { return glob == name || doublestar.MatchUnvalidated(glob, name) })
 }
 
+// MatchesFile is MatchesAny for paths, where a folder stands for everything in it.
+func MatchesFile(globs []string, name string) bool {
+	for ; len(globs) > 0 && name != path.Dir(name); name = path.Dir(name) {
+		if MatchesAny(globs, name) {
+			return true
+		}
+	}
+	return slices.Contains(globs, ".")
+}
+
 // For returns the policy of a topic in a document, or with no topic that of a file.
 func (o *Options) For(topic, file string) *Policy {
 	if len(o.Overrides) == 0 {
@@ -99,7 +110,7 @@ func (o *Options) For(topic, file string) *Policy {
 		policy := o.Root
 		policy.Severities = maps.Clone(policy.Severities)
 		for _, override := range o.Overrides {
-			if (override.Topics == nil || MatchesAny(override.Topics, topic)) && (override.Files == nil || MatchesAny(override.Files, file)) {
+			if (override.Topics == nil || MatchesAny(override.Topics, topic)) && (override.Files == nil || MatchesFile(override.Files, file)) {
 				override.Apply(&policy)
 			}
 		}

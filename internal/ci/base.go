@@ -53,6 +53,9 @@ func (f Finder) Find(named, configured string) (*revision.Revision, error) {
 }
 
 func (f Finder) named(name string, find func(string) (*revision.Revision, error)) (*revision.Revision, error) {
+	if strings.Contains(name, "..") && !strings.Contains(name, "../") {
+		return nil, fmt.Errorf("the base %s is a range; name one branch or commit, and the merge base with it is taken", name)
+	}
 	base, err := find(name)
 	if err != nil && f.Fetch && !strings.HasPrefix(name, "-") && !strings.ContainsAny(name, ":*") {
 		if isCommit(name) {

@@ -25,7 +25,8 @@ type check struct {
 	base, registry string
 	staged         bool
 	// finder is how the base is found. Only the Action lets it fetch.
-	finder ci.Finder
+	finder  ci.Finder
+	notices []string
 }
 
 func (c *check) bind(cmd *cobra.Command) {
@@ -91,7 +92,7 @@ func (c *check) run(w *workspace, paths []string) (*finding.Report, error) {
 		return nothingToDo, nil
 	}
 	if err == nil && c.finder.Repository != nil {
-		c.link = linker(c.finder.Repository, report)
+		c.link, report.Notices = linker(c.finder.Repository, report), append(c.notices, report.Notices...)
 	}
 	return report, err
 }
@@ -149,8 +150,8 @@ func (c *check) sides(w *workspace, paths []string) (base, head gate.Side, optio
 	if err != nil {
 		return base, head, options, err
 	}
-	if folderBase && len(paths) == 1 && isDir(paths[0]) && !isDir(filepath.Join(c.base, paths[0])) {
-		head.Folder, head.Paths = head.Paths[0], nil // the two folders are each other's counterpart
+	if folderBase && len(paths) == 1 && c.isCounterpart(paths[0]) {
+		head.Folder, head.Paths = head.Paths[0], nil
 	}
 	if options, err = c.resolve(w, root, &head); err != nil {
 		return base, head, options, err
@@ -168,6 +169,24 @@ func (c *check) sides(w *workspace, paths []string) (base, head gate.Side, optio
 	return base, head, options, err
 }
 
+// isCounterpart reports whether the base's folder is an earlier copy of dir, rather than of the
+// working directory, in which dir is new.
+func (c *check) isCounterpart(dir string) bool {
+	if !isDir(dir) || isDir(filepath.Join(c.base, dir)) {
+		return false
+	}
+	entries, _ := os.ReadDir(c.base) // opening the base reports the error
+	shared := func(folder string) (count int) {
+		for _, entry := range entries {
+			if mustExist(filepath.Join(folder, entry.Name())) == nil && !strings.HasPrefix(entry.Name(), ".") {
+				count++
+			}
+		}
+		return count
+	}
+	return shared(dir) >= shared(".")
+}
+
 // has reports whether a revision has a file or a folder.
 func has(r *revision.Revision, name string) bool {
 	identity, _ := r.Identity(name)
@@ -181,8 +200,22 @@ func (c *check) revisionBase(w *workspace, head gate.Side, options gate.Options)
 		return head, err
 	}
 	base := head
-	base.Revision, err = w.keep(c.finder.Find(c.base, configured))
+	if base.Revision, err = w.keep(c.finder.Find(c.base, configured)); err == nil && c.base == "" && configured != "" {
+		c.noteOwnChoice(w, base, options, configured)
+	}
 	return base, err
+}
+
+// noteOwnChoice says so when the change itself chose its base, which the default branch does not name.
+func (c *check) noteOwnChoice(w *workspace, base gate.Side, options gate.Options, configured string) {
+	trunk, err := w.keep(c.finder.Repository.DefaultBase())
+	if err != nil || trunk.Commit == base.Revision.Commit {
+		return
+	}
+	base.Revision = trunk
+	if agreed, _ := gate.ConfiguredBase(base, options); agreed != configured {
+		c.notices = append(c.notices, fmt.Sprintf("this config sets base: %s, which the config of %s does not", configured, trunk.Name))
+	}
 }
 
 // folderBase takes a folder for an earlier copy of head's project folder.

@@ -75,7 +75,8 @@ func initialize(w *workspace) error {
 	if err != nil {
 		return err
 	}
-	return write(fmt.Appendf(nil, "%swrote %s; commit it, and run: contract-gate check\n", said.String(), config.FileNames[0]))
+	shown, _ := relative(w.cwd, filepath.Join(folder, config.FileNames[0]))
+	return write(fmt.Appendf(nil, "%swrote %s; commit it, and run: contract-gate check\n", said.String(), shown))
 }
 
 // waiveUncommitted waives the lint errors that only-new cannot excuse, because the base does not

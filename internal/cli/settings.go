@@ -56,7 +56,7 @@ func (s *settings) resolve(w *workspace, root string, head *gate.Side) (gate.Opt
 		if err != nil {
 			return options, fmt.Errorf("cannot read the config: %w", err)
 		}
-		if rest, err := within(root, name); err == nil && root != "" {
+		if rest, err := within(root, name); err == nil && root != "" && has(head.Revision, rest) {
 			head.Config = rest
 		} else {
 			options.Config = &gate.ConfigFile{Name: filepath.ToSlash(name), Data: data}
@@ -66,6 +66,9 @@ func (s *settings) resolve(w *workspace, root string, head *gate.Side) (gate.Opt
 		absolute, err := realPath(dir)
 		if !isDir(dir) {
 			err = errors.Join(err, fmt.Errorf("--catalog %s is not a folder", dir))
+		}
+		if err == nil && absolute == filepath.Join(root, head.Folder) {
+			err = fmt.Errorf("--catalog %s is the project that is being checked; name another checkout", dir)
 		}
 		if err != nil {
 			return options, err

@@ -111,7 +111,7 @@ func readRecords(validator *records.Validator, name string) error {
 
 func progressMeter() func(int64) {
 	start := time.Now()
-	shown := start
+	var shown time.Time
 	return func(count int64) {
 		if time.Since(shown) > 200*time.Millisecond {
 			shown = time.Now()

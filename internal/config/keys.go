@@ -25,24 +25,16 @@ var ContentModels = []contract.ContentModel{contract.Declared, contract.Open}
 // cleanPath takes a path or glob as people type it, with ./ in front or Windows separators.
 func cleanPath(name string) string { return path.Clean(strings.ReplaceAll(name, `\`, "/")) }
 
+// cleanPaths returns nil only if the list is not stated.
 func cleanPaths(list *syntax.Node) []string {
+	if present(list) == nil {
+		return nil
+	}
 	paths := []string{}
 	for _, name := range list.Scalars() {
 		paths = append(paths, cleanPath(name))
 	}
 	return paths
-}
-
-// globsOf also lets a folder stand for everything in it.
-func globsOf(list *syntax.Node) []string {
-	if present(list) == nil {
-		return nil
-	}
-	globs := cleanPaths(list)
-	for _, glob := range globs {
-		globs = append(globs, path.Join(glob, "**"))
-	}
-	return globs
 }
 
 func checkRelative(name string) error {
@@ -198,11 +190,11 @@ type projectKey struct {
 var projectKeys = []projectKey{
 	{
 		key{name: "contracts", doc: "Globs of the contract files, in place of discovery.", form: fileGlobs},
-		func(c *Config, n *syntax.Node) { c.Contracts = globsOf(n) },
+		func(c *Config, n *syntax.Node) { c.Contracts = cleanPaths(n) },
 	},
 	{
 		key{name: "exclude", doc: "Globs of files that are no contracts.", form: fileGlobs},
-		func(c *Config, n *syntax.Node) { c.Exclude = globsOf(n) },
+		func(c *Config, n *syntax.Node) { c.Exclude = cleanPaths(n) },
 	},
 	{
 		key{name: "base", doc: "The branch to compare with, when neither --base nor a CI event names one.", form: text},
@@ -229,7 +221,7 @@ var projectKeys = []projectKey{
 		key{name: "overrides", doc: "Other policy for some topics or files. A later one wins.", form: listOf(overrideForm())},
 		func(c *Config, n *syntax.Node) {
 			for _, entry := range n.Items {
-				c.Overrides = append(c.Overrides, rules.Override{Topics: entry.Get("topics").Scalars(), Files: globsOf(entry.Get("files")), Apply: applyPolicy(entry)})
+				c.Overrides = append(c.Overrides, rules.Override{Topics: entry.Get("topics").Scalars(), Files: cleanPaths(entry.Get("files")), Apply: applyPolicy(entry)})
 			}
 		},
 	},

@@ -2,6 +2,7 @@ package records
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"encoding/json"
 	"errors"
@@ -236,12 +237,9 @@ func fieldName(l contract.Location) string {
 // find returns the first of some locations at which the record has a value.
 func (r reading) find(locations []contract.Location) (contract.Location, any, bool) {
 	for _, l := range locations {
-		value, found := r.payload, true
-		if l.Part == contract.Headers {
-			value = r.headers
-		}
+		value, found := r.part(l), true
 		for i := 0; i < len(l.Path) && found; i++ {
-			value, found = member(value, l.Path[i])
+			_, value, found = member(value, l.Path[i])
 		}
 		if found {
 			return l, value, true
@@ -250,10 +248,29 @@ func (r reading) find(locations []contract.Location) (contract.Location, any, bo
 	return contract.Location{}, nil, false
 }
 
-func member(value any, name string) (any, bool) {
+func (r reading) part(l contract.Location) any {
+	if l.Part == contract.Headers {
+		return r.headers
+	}
+	return r.payload
+}
+
+// asSpelled returns a location with the record's own spelling of each name.
+func (r reading) asSpelled(l contract.Location) contract.Location {
+	value := r.part(l)
+	l.Path = slices.Clone(l.Path)
+	for i, name := range l.Path {
+		var key string
+		key, value, _ = member(value, name)
+		l.Path[i] = cmp.Or(key, name)
+	}
+	return l
+}
+
+func member(value any, name string) (key string, content any, found bool) {
 	object, _ := value.(map[string]any)
 	if exact, ok := object[name]; ok {
-		return exact, true
+		return name, exact, true
 	}
 	similar := ""
 	for key := range object {
@@ -261,7 +278,7 @@ func member(value any, name string) (any, bool) {
 			similar = key
 		}
 	}
-	return object[similar], similar != ""
+	return similar, object[similar], similar != ""
 }
 
 func scalarText(value any) string {
@@ -306,7 +323,7 @@ func (r reading) keyIs(text string, at contract.Location) bool {
 	}
 	value, err := decodeFramed(r.Key, key)
 	if len(at.Path) > 0 {
-		if inner, found := member(value, at.Path[len(at.Path)-1]); found {
+		if _, inner, found := member(value, at.Path[len(at.Path)-1]); found {
 			value = inner
 		}
 	}

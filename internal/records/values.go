@@ -79,7 +79,7 @@ func (r reading) visible(locations []contract.Location) bool {
 // checkValues adds the faults that a schema cannot express. A field has at most one fault.
 func (r reading) checkValues(faults []fault) []fault {
 	add := func(code string, at contract.Location, problem string, value any) {
-		name := fieldName(at)
+		name := fieldName(r.asSpelled(at))
 		if !slices.ContainsFunc(faults, func(f fault) bool {
 			return f.code != codeKey && contract.SameName(f.field, name) || f.code == code && code == codeCorrelation
 		}) {

@@ -32,6 +32,13 @@ func openDisk(dir string) (*diskStore, error) {
 
 func (d *diskStore) list() ([]string, error) { return d.walk(".") }
 
+func (d *diskStore) listApart(folder string) ([]string, bool, error) {
+	names, err := d.walk(folder)
+	return names, true, err
+}
+
+func (*diskStore) gitlinks() map[string]string { return nil }
+
 func (d *diskStore) walk(folder string) ([]string, error) {
 	var names []string
 	err := fs.WalkDir(d.root.FS(), folder, func(name string, entry fs.DirEntry, err error) error {
@@ -53,15 +60,23 @@ func (d *diskStore) walk(folder string) ([]string, error) {
 }
 
 func (d *diskStore) link(name string) (string, bool, error) {
+	return d.linkOr(name, func(string) (string, bool, error) { return "", false, nil })
+}
+
+// linkOr is link, with the answer for a path that is not on disk left to another function.
+func (d *diskStore) linkOr(name string, missing func(string) (string, bool, error)) (string, bool, error) {
 	if !filepath.IsLocal(name) {
 		return "", false, ErrOutside
 	}
 	// The folders of name are resolved already. Any other failure shows when the file is read.
-	target, err := os.Readlink(filepath.Join(d.root.Name(), name))
-	if filepath.IsAbs(target) {
+	switch target, err := os.Readlink(filepath.Join(d.root.Name(), name)); {
+	case errors.Is(err, fs.ErrNotExist):
+		return missing(name)
+	case filepath.IsAbs(target):
 		return "", false, ErrOutside
+	default:
+		return filepath.ToSlash(target), err == nil, nil
 	}
-	return filepath.ToSlash(target), err == nil, nil
 }
 
 func (*diskStore) knownID(string) string { return "" }
@@ -97,8 +112,35 @@ type workTreeStore struct {
 }
 
 type workTreeListing struct {
-	names  []string
-	sparse *gitStore
+	names      []string
+	sparse     *gitStore
+	submodules map[string]string
+}
+
+func (w *workTreeStore) gitlinks() map[string]string {
+	listing, _ := w.listing() // list reports the error
+	return listing.submodules
+}
+
+func (w *workTreeStore) listApart(folder string) ([]string, bool, error) {
+	submodule := submoduleOf(folder, w.gitlinks())
+	if submodule == "" {
+		return nil, false, nil
+	}
+	if _, err := checkedOut(w.root.Name(), submodule); err != nil {
+		return nil, true, err
+	}
+	return w.diskStore.listApart(folder)
+}
+
+func (w *workTreeStore) link(name string) (string, bool, error) {
+	return w.linkOr(name, func(name string) (string, bool, error) {
+		listing, err := w.listing()
+		if err != nil {
+			return "", false, err
+		}
+		return listing.sparse.link(name)
+	})
 }
 
 func (w *workTreeStore) list() ([]string, error) {

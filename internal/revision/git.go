@@ -156,14 +156,17 @@ func (r *Repository) WorkTree() (*Revision, error) {
 }
 
 func (r *Repository) listWorkTree() (workTreeListing, error) {
-	listing := workTreeListing{sparse: r.newStore(0)}
+	listing := workTreeListing{sparse: r.newStore(0), submodules: map[string]string{}}
 	out, err := r.Git("ls-files", "-z", "-t", "--stage", "--others", "--exclude-standard")
 	for record := range records(out) {
 		tag, name := record[0], record[2:]
 		if tag != '?' {
 			var e entry
 			if name, e = parseIndexEntry(name); tag == 'S' {
-				listing.sparse.entries[name] = e
+				listing.sparse.add(name, e)
+			}
+			if e.mode == submoduleMode {
+				listing.submodules[name] = e.id
 			}
 		}
 		listing.names = append(listing.names, name)

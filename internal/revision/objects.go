@@ -28,18 +28,44 @@ type gitStore struct {
 	repository *Repository
 	names      []string
 	entries    map[string]entry
+	// commits holds the commit of each submodule.
+	commits map[string]string
 
 	mu         sync.Mutex
 	submodules map[string]*gitStore
 }
 
 func (r *Repository) newStore(size int) *gitStore {
-	return &gitStore{repository: r, entries: make(map[string]entry, size), submodules: map[string]*gitStore{}}
+	return &gitStore{repository: r, entries: make(map[string]entry, size), commits: map[string]string{}, submodules: map[string]*gitStore{}}
 }
 
 func (s *gitStore) add(name string, e entry) {
-	s.entries[name] = e
-	s.names = append(s.names, name)
+	if s.names = append(s.names, name); e.mode == submoduleMode {
+		s.commits[name] = e.id
+	} else {
+		s.entries[name] = e
+	}
+}
+
+func (s *gitStore) gitlinks() map[string]string { return s.commits }
+
+func (s *gitStore) listApart(folder string) (names []string, apart bool, err error) {
+	holder := submoduleOf(folder, s.commits)
+	if holder == "" {
+		return nil, false, nil
+	}
+	submodule, err := s.submodule(holder)
+	if err != nil {
+		return nil, true, err
+	}
+	inner, nested, err := submodule.listApart(path.Join(".", folder[len(holder):]))
+	if !nested {
+		inner = submodule.names
+	}
+	for _, name := range inner {
+		names = append(names, holder+"/"+name)
+	}
+	return names, true, err
 }
 
 func (s *gitStore) list() ([]string, error) { return s.names, nil }
@@ -51,35 +77,43 @@ func (s *gitStore) find(name string) (*gitStore, entry, error) {
 	if e, ok := s.entries[name]; ok {
 		return s, e, nil
 	}
-	for folder := path.Dir(name); folder != "."; folder = path.Dir(folder) {
-		if e := s.entries[folder]; e.mode == submoduleMode {
-			submodule, err := s.submodule(folder, e.id)
-			if err != nil {
-				return nil, entry{}, err
-			}
-			return submodule.find(name[len(folder)+1:])
-		}
+	folder := submoduleOf(path.Dir(name), s.commits)
+	if folder == "" {
+		return s, entry{}, nil
 	}
-	return s, entry{}, nil
+	submodule, err := s.submodule(folder)
+	if err != nil {
+		return nil, entry{}, err
+	}
+	return submodule.find(name[len(folder)+1:])
 }
 
-func (s *gitStore) submodule(folder, commit string) (*gitStore, error) {
+// checkedOut returns where a submodule's files are.
+func checkedOut(root, submodule string) (string, error) {
+	dir := filepath.Join(root, submodule)
+	if found, _ := FindRoot(dir); found != dir {
+		return "", fmt.Errorf("the submodule %s is not checked out; run: git submodule update --init", submodule)
+	}
+	return dir, nil
+}
+
+func (s *gitStore) submodule(folder string) (*gitStore, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if known := s.submodules[folder]; known != nil {
 		return known, nil
 	}
-	dir := filepath.Join(s.repository.Root, folder)
-	if root, _ := FindRoot(dir); root != dir {
-		return nil, fmt.Errorf("the submodule %s is not checked out; run: git submodule update --init", folder)
+	dir, err := checkedOut(s.repository.Root, folder)
+	if err != nil {
+		return nil, err
 	}
 	repository, err := OpenOther(s.repository.ctx, dir)
 	if err != nil {
 		return nil, err
 	}
-	tree, err := repository.tree(commit)
+	tree, err := repository.tree(s.commits[folder])
 	if err != nil {
-		return nil, fmt.Errorf("the submodule %s lacks commit %s; run git fetch in it: %w", folder, commit, err)
+		return nil, fmt.Errorf("the submodule %s lacks commit %s; run git fetch in it: %w", folder, s.commits[folder], err)
 	}
 	s.submodules[folder] = tree
 	return tree, nil
@@ -99,7 +133,7 @@ func (s *gitStore) read(name string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if e.id == "" || e.mode == submoduleMode {
+	if e.id == "" {
 		return nil, fs.ErrNotExist
 	}
 	return owner.repository.blobs.read(e.id)

@@ -26,6 +26,9 @@ var ErrOutside = errors.New("it leads outside the repository")
 // store is where a revision's bytes are. Its paths are clean, and read's has no link in it.
 type store interface {
 	list() ([]string, error)
+	// listApart lists at least the files of a folder, where list would not or would cost more.
+	listApart(folder string) (names []string, apart bool, err error)
+	gitlinks() map[string]string
 	// link returns the target of a symbolic link.
 	link(name string) (target string, isLink bool, err error)
 	// knownID returns the blob ID if that needs no reading, or "".
@@ -71,20 +74,51 @@ func (r *Revision) Close() { r.store.close() }
 // Files returns every path in order, leaving out what git ignores.
 func (r *Revision) Files() ([]string, error) { return r.files() }
 
-// FilesUnder is Files for one folder.
+// FilesUnder is Files for one folder, which may be a link or lie in a submodule.
 func (r *Revision) FilesUnder(folder string) ([]string, error) {
-	if disk, plain := r.store.(*diskStore); plain && folder != "." { // the rest need not be walked
-		names, err := disk.walk(folder)
-		slices.Sort(names)
-		return names, err
+	if folder == "." {
+		return r.files()
 	}
-	names, err := r.files()
+	target, err := r.Resolve(folder)
+	if err != nil {
+		return nil, err
+	}
+	names, err := r.namesUnder(target)
+	if target != folder {
+		names = slices.Clone(names)
+		for i, name := range names {
+			names[i] = path.Join(folder, strings.TrimPrefix(name, target+"/"))
+		}
+	}
+	return names, err
+}
+
+func (r *Revision) namesUnder(folder string) ([]string, error) {
+	names, apart, err := r.store.listApart(folder)
+	if apart {
+		slices.Sort(names)
+	} else {
+		names, err = r.files()
+	}
 	if folder == "." {
 		return names, err
 	}
 	first, _ := slices.BinarySearch(names, folder+"/")
 	last, _ := slices.BinarySearch(names, folder+"0") // the character after the slash
 	return names[first:last], err
+}
+
+// Submodules returns the commit of each submodule, by its folder.
+func (r *Revision) Submodules() map[string]string { return r.store.gitlinks() }
+
+// submoduleOf returns the submodule that is a path or holds it, or "".
+func submoduleOf(name string, gitlinks map[string]string) string {
+	for ; name != "." && len(gitlinks) > 0; name = path.Dir(name) {
+		if gitlinks[name] != "" {
+			return name
+		}
+	}
+	return ""
 }
 
 // Label returns a path as reports show it.
@@ -186,6 +220,9 @@ func (s textStore) list() ([]string, error)         { return slices.Collect(maps
 func (textStore) link(string) (string, bool, error) { return "", false, nil }
 func (textStore) knownID(string) string             { return "" }
 func (textStore) close()                            {}
+func (textStore) gitlinks() map[string]string       { return nil }
+
+func (textStore) listApart(string) ([]string, bool, error) { return nil, false, nil }
 
 func (s textStore) read(name string) ([]byte, error) {
 	text, ok := s[name]
