@@ -17,14 +17,14 @@ import (
 )
 
 type actionFile struct {
-	Inputs map[string]struct{ Default string }
+	Inputs map[string]struct{ Default, Description string }
 	Runs   struct {
 		Steps []struct {
 			ID, Run string
 			Env     map[string]string
 		}
 	}
-	Outputs map[string]struct{ Value string }
+	Outputs map[string]struct{ Value, Description string }
 }
 
 var expression = regexp.MustCompile(`\$\{\{ (\S+).*?\}\}`)
