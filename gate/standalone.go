@@ -13,11 +13,24 @@ import (
 	"github.com/contract-gate/contract-gate/internal/syntax"
 )
 
-// standalone is a compiled JSON Schema or Avro file.
-type standalone struct {
+// schemaFile is a JSON Schema or Avro file.
+type schemaFile struct {
 	*candidate
-	schema *contract.Standalone
-	reader *syntax.Reader
+	// carried is set when documents answer for all of it, so that it is no contract of its own.
+	carried bool
+	// whole is set once it is compiled, and types too if it consists of named Avro types.
+	whole *standalone
+	types []*standalone
+}
+
+// standalone is a compiled schema file, or one of the types that an Avro file lists.
+type standalone struct {
+	contract.Standalone
+	// carried is set when a document refers to its root.
+	carried bool
+	file    *schemaFile
+	root    *syntax.Node
+	reader  *syntax.Reader
 }
 
 func (s *side) referenced() map[string]bool {
@@ -30,67 +43,75 @@ func (s *side) referenced() map[string]bool {
 	return paths
 }
 
-// schemaFiles returns the JSON Schema and Avro files that are not referenced.
-func (s *side) schemaFiles(referenced map[string]bool) []*candidate {
-	return slices.DeleteFunc(slices.Clone(s.found), func(c *candidate) bool {
-		return c.kind != jsonSchemaFile && c.kind != avroFile || referenced[c.file.Path]
-	})
+// used returns the values that a side's documents refer to as a whole.
+func (s *side) used() map[*syntax.Node]bool {
+	nodes := map[*syntax.Node]bool{}
+	for _, d := range s.documents {
+		if d.failure == nil {
+			maps.Copy(nodes, d.Reader.Used)
+		}
+	}
+	return nodes
 }
 
+// holdsOnlyDefinitions reports whether the top of a JSON Schema file describes no message.
+func holdsOnlyDefinitions(root *syntax.Node) bool {
+	return root.Is(syntax.Map) && (root.Get("type") == nil || root.Get("type").Scalar() == "object") && !hasAny(root,
+		"$ref", "properties", "patternProperties", "additionalProperties", "required", "items", "prefixItems",
+		"allOf", "anyOf", "oneOf", "not", "if", "enum", "const")
+}
+
+// schemaFiles returns a side's schema files by their keys.
+func (s *side) schemaFiles() map[string]*schemaFile {
+	files, referenced, used := map[string]*schemaFile{}, s.referenced(), s.used()
+	for _, c := range slices.Concat(s.ofKind(jsonSchemaFile), s.ofKind(avroFile)) {
+		files[c.key] = &schemaFile{candidate: c}
+		if referenced[c.file.Path] {
+			root, err := c.file.Parse()
+			files[c.key].carried = err != nil || holdsOnlyDefinitions(root) || used[root]
+		}
+	}
+	return files
+}
+
+func filesWhere(files map[string]*schemaFile, wanted func(*schemaFile) bool) (found []*schemaFile) {
+	for _, key := range slices.Sorted(maps.Keys(files)) {
+		if wanted(files[key]) {
+			found = append(found, files[key])
+		}
+	}
+	return found
+}
+
+func (f *schemaFile) standsAlone() bool { return f != nil && !f.carried }
+
 func (r *run) loadStandalones() {
-	referenced := r.head.referenced()
-	current := r.head.schemaFiles(referenced)
+	files, referenced := r.head.schemaFiles(), r.head.referenced()
 	for _, c := range r.head.found {
-		if c.kind >= jsonSchemaFile && !referenced[c.file.Path] && r.selects(r.head, c.path, nil) {
+		if (files[c.key].standsAlone() || c.kind == protobufFile && !referenced[c.file.Path]) && r.selects(r.head, c.path, nil) {
 			r.result.Contracts++
 		}
 	}
-	if r.base == nil {
-		r.addStandalones(r.head, r.head.compile(current))
-		r.addProtobuf(r.head, r.head.ofKind(protobufFile))
+	if r.base != nil {
+		r.compareSchemaFiles(r.base.schemaFiles(), files)
+		r.compareProtobufFiles()
 		return
 	}
-	r.compareSchemaFiles(current)
-	r.compareProtobufFiles()
+	for _, f := range r.head.compile(filesWhere(files, (*schemaFile).standsAlone)) {
+		r.head.addStandalone(f.whole, true)
+	}
+	r.addProtobuf(r.head, r.head.ofKind(protobufFile))
 }
 
-// compareSchemaFiles compiles the schema files that changed, or refer to one that did.
-func (r *run) compareSchemaFiles(current []*candidate) {
-	earlier := r.base.schemaFiles(r.base.referenced())
-	inBase, inHead := map[string]*candidate{}, map[string]bool{}
-	for _, c := range earlier {
-		inBase[c.key] = c
-	}
-	for _, c := range current {
-		inHead[c.key] = true
-	}
-	for _, c := range r.head.schemaFiles(nil) { // what a document has begun to refer to is still what it was
-		if inBase[c.key] != nil && !inHead[c.key] {
-			current = append(current, c)
+func (s *side) compile(files []*schemaFile) []*schemaFile {
+	return parallel.Map(files, func(f *schemaFile) *schemaFile {
+		f.whole = &standalone{Standalone: contract.Standalone{Path: f.key}, file: f, reader: syntax.NewReader(s.tree)}
+		f.whole.Schema, f.whole.Name = s.compileFile(f.whole.reader, f.file, f.kind)
+		f.whole.root, _ = f.file.Parse() // compiling it has reported why it has none
+		if avro.IsNamedType(f.whole.root) {
+			f.types = []*standalone{f.whole}
 		}
-	}
-	intact := map[string]bool{}
-	current = slices.DeleteFunc(current, func(c *candidate) bool {
-		was := inBase[c.key]
-		intact[c.key] = was != nil && was.file == c.file && c.kind == jsonSchemaFile && !hasKey(c.file.Source.Text, "$ref")
-		return intact[c.key]
-	})
-	unchanged := r.unchangedCheck()
-	compiled := slices.DeleteFunc(r.head.compile(current), func(s standalone) bool {
-		intact[s.key] = inBase[s.key] != nil && inBase[s.key].file == s.file && unchanged(s.reader)
-		return intact[s.key]
-	})
-	earlier = slices.DeleteFunc(earlier, func(c *candidate) bool { return intact[c.key] })
-	r.result.Touched = r.result.Touched || len(earlier)+len(compiled) > 0
-	r.addStandalones(r.base, r.base.compile(earlier))
-	r.addStandalones(r.head, compiled)
-}
-
-func (s *side) compile(candidates []*candidate) []standalone {
-	return parallel.Map(candidates, func(c *candidate) standalone {
-		reader := syntax.NewReader(s.tree)
-		schema, name := s.compileFile(reader, c.file, c.kind)
-		return standalone{c, &contract.Standalone{Path: c.key, Name: name, Schema: schema}, reader}
+		return f
 	})
 }
 
@@ -101,27 +122,16 @@ func (s *side) compileFile(reader *syntax.Reader, file *syntax.File, k kind) (co
 	case gap != nil:
 		return &contract.UnreadSchema{Gap: *gap}, ""
 	case k == avroFile || avro.IsNamedType(root):
-		schema := s.avro.Compile(reader, root)
-		return schema, schema.Shape().Name
+		return s.avro.Compile(reader, root), avro.NameOf(root)
 	}
 	return jsonschema.NewCompiler(reader).Compile(root, jsonschema.Draft7), cmp.Or(root.Get("$id"), root.Get("id")).Scalar()
 }
 
-func (r *run) addStandalones(s *side, compiled []standalone) {
-	included := map[string]bool{}
-	for _, each := range compiled {
-		for name := range each.reader.Touched {
-			included[name] = included[name] || name != each.file.Path
-		}
-	}
-	for _, each := range compiled {
-		if !r.selects(s, each.path, each.reader) {
-			continue
-		}
-		each.schema.Included = included[each.file.Path]
-		if s.catalog.Schemas = append(s.catalog.Schemas, each.schema); !each.unlinted {
-			s.addProblems(each.reader.Problems)
-		}
+func (s *side) addStandalone(each *standalone, lint bool) {
+	s.catalog.Schemas = append(s.catalog.Schemas, &each.Standalone)
+	if f := each.file; lint && !f.unlinted && !f.carried {
+		s.addProblems(f.whole.reader.Problems)
+		f.whole.reader.Problems = nil // once for all the types of a file
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -105,6 +106,9 @@ func MatchesFile(globs []string, name string) bool {
 func (o *Options) For(topic, file string) *Policy {
 	if len(o.Overrides) == 0 {
 		return &o.Root
+	}
+	if list, _, ok := strings.Cut(file, ".avsc#"); ok { // a type goes by the file that lists it
+		file = list + ".avsc"
 	}
 	return o.policies.Get([2]string{topic, file}, func() *Policy {
 		policy := o.Root

@@ -25,7 +25,8 @@ type Reader struct {
 	Touched map[string]bool
 	// Searched holds the extensions of the files that were searched as a whole.
 	Searched map[string]bool
-	// Used holds the components that some reference leads to or through.
+	// Used holds the components that some reference leads to or through, and the top-level values
+	// that one leads to.
 	Used map[*Node]bool
 
 	reported map[problemKey]bool
@@ -151,7 +152,7 @@ func (r *Reader) Descend(ref, root *Node) (*Node, *contract.Gap) {
 			n, next = through, through.Step(step)
 		}
 		if next == nil && step == "" && len(steps) == 1 {
-			return root, nil // "#/" is commonly written for the whole file
+			break // "#/" is commonly written for the whole file
 		}
 		if next == nil {
 			help := cmp.Or(suggest.DidYouMean(step, n.Names()), "point it at something that exists")
@@ -161,7 +162,17 @@ func (r *Reader) Descend(ref, root *Node) (*Node, *contract.Gap) {
 			r.Used[n] = true
 		}
 	}
+	if len(r.passing) == 0 {
+		r.Reach(n)
+	}
 	return n, nil
+}
+
+// Reach notes the target of a reference, if it is a whole file or an element of a file's list.
+func (r *Reader) Reach(n *Node) {
+	if n.Parent == nil || n.Parent.Parent == nil && n.Parent.Kind == List {
+		r.Used[n] = true
+	}
 }
 
 func unescape(text string) string {

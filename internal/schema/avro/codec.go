@@ -44,7 +44,7 @@ func export(root *avroType, reinterpreted map[*avroType]logical) string {
 		case meaning.known:
 			out["logicalType"] = meaning.name
 		case meaning.name != "":
-			out["ignoredLogicalType"] = meaning.name // for the digest
+			out["ignoredLogicalType"] = []any{meaning.name, meaning.precision, meaning.scale} // for the digest
 		}
 		switch t.kind {
 		case arrayKind:

@@ -48,15 +48,26 @@ func (s spot) change(kind contract.ChangeKind, before, after, format string, arg
 type comparison struct {
 	schemas contract.Pair[*Schema]
 	seen    map[contract.Pair[*avroType]]bool
+	// merged is seen for the branches that only one side writes. It is nil for a side that is not judged.
+	merged contract.Pair[map[contract.Pair[*avroType]]bool]
+	// moves holds the changes of namespace that were reported.
+	moves map[contract.Pair[string]]bool
 	// queue holds the records to compare, so that each is met on its shortest path.
 	queue   []func()
 	changes []contract.Change
 }
 
 func compare(schemas contract.Pair[*Schema]) []contract.Change {
-	c := &comparison{schemas: schemas, seen: map[contract.Pair[*avroType]]bool{}}
+	c := &comparison{
+		schemas: schemas, seen: map[contract.Pair[*avroType]]bool{}, moves: map[contract.Pair[string]]bool{},
+		merged: contract.Pair[map[contract.Pair[*avroType]]bool]{{}, {}},
+	}
 	c.compareTypes(contract.Both(schemas, func(s *Schema) *avroType { return s.root }),
 		spot{at: contract.Both(schemas, func(s *Schema) *syntax.Node { return s.at })})
+	return c.finish()
+}
+
+func (c *comparison) finish() []contract.Change {
 	for i := 0; i < len(c.queue); i++ { //nolint:intrange // comparing a record adds more
 		c.queue[i]()
 	}
@@ -86,67 +97,6 @@ func (t *avroType) knowsAs(writer *avroType) bool {
 	return shortName(t.name) == shortName(writer.name) || slices.Contains(t.aliases, writer.name)
 }
 
-// compareTypes takes every type for a union, of one branch if need be.
-func (c *comparison) compareTypes(types contract.Pair[*avroType], s spot) {
-	left := contract.Both(types, func(t *avroType) []*avroType { return slices.Clone(t.alternatives()) })
-	reordered := false
-	for _, same := range []func(was, now *avroType) bool{
-		func(was, now *avroType) bool { return was.name == now.name },
-		func(was, now *avroType) bool { return was.knowsAs(now) || now.knowsAs(was) },
-		func(*avroType, *avroType) bool { return len(left[contract.Old]) == 1 && len(left[contract.New]) == 1 },
-	} {
-		for _, was := range slices.Clone(left[contract.Old]) {
-			j := slices.IndexFunc(left[contract.New], func(now *avroType) bool { return was.kind == now.kind && same(was, now) })
-			if j < 0 {
-				continue
-			}
-			now := left[contract.New][j]
-			reordered = reordered || slices.Index(types[contract.Old].branches, was) != slices.Index(types[contract.New].branches, now)
-			left = contract.Both(left, func(all []*avroType) []*avroType {
-				return slices.DeleteFunc(all, func(t *avroType) bool { return t == was || t == now })
-			})
-			pair := contract.Pair[*avroType]{was, now}
-			c.compareSameKind(pair, s.through(step{branch: pair}))
-		}
-	}
-	if len(left[contract.Old])+len(left[contract.New]) > 0 {
-		c.noteRetype(types, left, s)
-	} else if reordered {
-		c.add(s.change(contract.OrderChanged, types[contract.Old].String(), types[contract.New].String(), "the union of %s was reordered", s.subject()))
-	}
-}
-
-// noteRetype reports the branches that only one side has.
-func (c *comparison) noteRetype(types contract.Pair[*avroType], left contract.Pair[[]*avroType], s spot) {
-	was, now := types[contract.Old].String(), types[contract.New].String()
-	change := s.change(contract.FieldRetyped, was, now, "%s changed type from %s to %s", s.subject(), was, now)
-	if lone := slices.Concat(left[:]...); len(lone) == 1 && lone[0].kind == nullKind {
-		change.Summary = s.subject() + map[bool]string{true: " became nullable", false: " is no longer nullable"}[len(left[contract.New]) == 1]
-	}
-	for _, writer := range contract.Sides {
-		for _, branch := range slices.Backward(left[writer]) {
-			if !promotes(branch, types[writer.Other()].alternatives()) {
-				var taken step
-				taken.branch[writer] = branch
-				*change.EffectOf(writer) = c.breaks(writer, probe{spot: s.through(taken)})
-			}
-		}
-	}
-	c.add(change)
-}
-
-var promotions = map[string][]string{
-	intKind: {longKind, floatKind, doubleKind}, longKind: {floatKind, doubleKind}, floatKind: {doubleKind},
-	stringKind: {bytesKind}, bytesKind: {stringKind},
-}
-
-// promotes reports whether the first of a reader's branches that takes a type keeps its values.
-// The specification lets a float take an integer, which it rounds from 2^24 on.
-func promotes(writer *avroType, readers []*avroType) bool {
-	i := slices.IndexFunc(readers, func(reader *avroType) bool { return slices.Contains(promotions[writer.kind], reader.kind) })
-	return i >= 0 && readers[i].kind != floatKind && writer.logical.keepsMeaning(readers[i].logical)
-}
-
 func (c *comparison) compareSameKind(types contract.Pair[*avroType], s spot) {
 	was, now := types[contract.Old], types[contract.New]
 	if was.name != "" {
@@ -157,14 +107,7 @@ func (c *comparison) compareSameKind(types contract.Pair[*avroType], s spot) {
 		s.at = contract.Both(types, func(t *avroType) *syntax.Node { return t.at.Get("name") })
 	}
 	if was.name != now.name {
-		change := s.change(contract.TypeRenamed, was.name, now.name, "%s %s was renamed to %s", was.kind, was.name, now.name)
-		change.Forward.Reason = "generated code and registry subjects go by the full name"
-		for _, writer := range contract.Sides {
-			if !types[writer.Other()].knowsAs(types[writer]) {
-				*change.EffectOf(writer) = c.breaks(writer, probe{spot: s})
-			}
-		}
-		c.add(change)
+		c.noteRename(types, s)
 	}
 	switch {
 	case was.element != nil:
@@ -185,6 +128,24 @@ func (c *comparison) compareSameKind(types contract.Pair[*avroType], s spot) {
 	}
 }
 
+// noteRename reports a move to another namespace once, at the outermost type that makes it.
+func (c *comparison) noteRename(types contract.Pair[*avroType], s spot) {
+	was, now := types[contract.Old], types[contract.New]
+	move := contract.Pair[string]{namespaceOf(was.name), namespaceOf(now.name)}
+	if c.moves[move] && shortName(was.name) == shortName(now.name) {
+		return
+	}
+	c.moves[move] = true
+	change := s.change(contract.TypeRenamed, was.name, now.name, "%s %s was renamed to %s", was.kind, was.name, now.name)
+	change.Forward.Reason = "generated code and registry subjects go by the full name"
+	for _, writer := range contract.Sides {
+		if !types[writer.Other()].knowsAs(types[writer]) {
+			*change.EffectOf(writer) = c.breaks(writer, probe{spot: s})
+		}
+	}
+	c.add(change)
+}
+
 func (c *comparison) noteMeaning(types contract.Pair[*avroType], s spot) {
 	was, now := types[contract.Old], types[contract.New]
 	key := "logicalType"
@@ -200,8 +161,8 @@ func (c *comparison) noteMeaning(types contract.Pair[*avroType], s spot) {
 		if !written.keepsMeaning(read) {
 			*change.EffectOf(writer) = c.breaks(writer, probe{spot: s, readAs: &read})
 			change.EffectOf(writer).Reason = "the bytes decode, to a value that means something else"
-		} else if !written.known && written.name != "" && read.name != "" {
-			*change.EffectOf(writer) = contract.Effect{Verdict: contract.Unknown, Reason: "it is not known what these logical types mean"}
+		} else if written.mayDifferFrom(read) {
+			*change.EffectOf(writer) = unknownMeaning
 		}
 	}
 	c.add(change)

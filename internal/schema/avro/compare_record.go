@@ -64,10 +64,12 @@ func (c *comparison) compareRecords(records contract.Pair[*avroType], s spot) {
 			intact = false
 			c.noteField(f, s, inner)
 		}
-		if was != nil && now != nil {
+		// No value passes between the two fields of a rename that has no alias.
+		if was != nil && now != nil && (was.reads(now) || now.reads(was)) {
 			inner.at = contract.Both(f, func(f *field) *syntax.Node { return f.at.Get("type") })
 			before := len(c.changes)
-			if c.compareTypes(contract.Pair[*avroType]{was.of, now.of}, inner); len(c.changes) == before {
+			c.compareTypes(contract.Pair[*avroType]{was.of, now.of}, inner)
+			if !slices.ContainsFunc(c.changes[before:], func(change contract.Change) bool { return change.Kind == contract.FieldRetyped }) {
 				c.compareDefaults(contract.Pair[*syntax.Node]{was.fallback, now.fallback}, inner, inner.subject())
 			}
 		}

@@ -1,13 +1,9 @@
 package avro
 
 import (
-	"bytes"
 	"cmp"
-	"fmt"
 	"maps"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/contract-gate/contract-gate/contract"
@@ -42,6 +38,8 @@ type avroType struct {
 	// name and aliases are full names.
 	name    string
 	aliases []string
+	// source is the compiler's source where a named type is defined.
+	source  *syntax.Node
 	logical logical
 
 	fields   []*field
@@ -78,6 +76,14 @@ func IsNamedType(n *syntax.Node) bool {
 	return (kind == recordKind || kind == "error" || kind == enumKind || kind == fixedKind) && n.Get("name").Is(syntax.String)
 }
 
+// NameOf returns the full name that a top-level node defines, or "".
+func NameOf(n *syntax.Node) string {
+	if !IsNamedType(n) {
+		return ""
+	}
+	return fullNameOf(n, "")
+}
+
 func fullNameOf(n *syntax.Node, namespace string) string {
 	if own := n.Get("namespace"); own.Is(syntax.String) {
 		namespace = own.Text
@@ -89,6 +95,8 @@ type compiler struct {
 	*syntax.Reader
 	library *Library
 	named   map[string]*avroType
+	// source is the value that the last reference led to, in which a name has one definition.
+	source *syntax.Node
 	// active holds the unnamed types being compiled, through which a $ref must not loop.
 	active map[*syntax.Node]bool
 	fields []*field
@@ -120,6 +128,9 @@ func (c *compiler) compile(at *syntax.Node, namespace string) *avroType {
 	if gap != nil {
 		return c.unread(at, gap)
 	}
+	if n != at {
+		return c.compileTarget(n, namespace)
+	}
 	if IsNamedType(n) {
 		return c.compileNamed(n, namespace)
 	}
@@ -141,6 +152,14 @@ func (c *compiler) compile(at *syntax.Node, namespace string) *avroType {
 	default:
 		return c.fail(n, "write a name, a list or an object", "an Avro type cannot be %s", n.Kind)
 	}
+}
+
+// compileTarget compiles what a $ref or a name leads to.
+func (c *compiler) compileTarget(n *syntax.Node, namespace string) *avroType {
+	outer := c.source
+	defer func() { c.source = outer }()
+	c.source = n
+	return c.compile(n, namespace)
 }
 
 // deref follows references, and counts a file that does not parse as a fault of the schema.
@@ -171,12 +190,21 @@ func (c *compiler) byName(n *syntax.Node, namespace string) *avroType {
 	for _, name := range names {
 		if found := c.library.definitionOf(name, n.File); found != nil {
 			c.Touched[found.File.Path] = true
-			return c.compileNamed(found, namespaceOf(name))
+			c.Reach(found)
+			if precedes(n, found) {
+				c.report(n, "define it where it is first used", "%s is used before it is defined", name)
+			}
+			return c.compileTarget(found, namespaceOf(name))
 		}
 	}
 	candidates := slices.Concat(primitives, slices.Sorted(maps.Keys(c.named)))
 	help := cmp.Or(suggest.DidYouMean(n.Text, candidates), suggest.DidYouMean(names[0], candidates), "define it here or in another .avsc file")
 	return c.fail(n, help, "there is no Avro type %q", n.Text)
+}
+
+func precedes(a, b *syntax.Node) bool {
+	first, second := a.ValuePlace(), b.ValuePlace()
+	return a.File == b.File && cmp.Or(first.Line-second.Line, first.Column-second.Column) < 0
 }
 
 func (c *compiler) compileUnion(n *syntax.Node, namespace string) *avroType {
@@ -233,92 +261,4 @@ func (c *compiler) compileObject(n *syntax.Node, namespace string) *avroType {
 		return c.compile(stated, namespace)
 	}
 	return &avroType{at: n, kind: nullKind}
-}
-
-var namePattern = regexp.MustCompile(`^[A-Za-z_]\w*(\.[A-Za-z_]\w*)*$`)
-
-func (c *compiler) checkName(at *syntax.Node, name string, seen map[string]bool) {
-	switch {
-	case seen[name]:
-		c.fail(at, "rename or remove one", "%q is there twice", name)
-	case !namePattern.MatchString(name):
-		c.report(at, "use letters, digits and _, and no digit first", "%q is not a legal Avro name", name)
-	}
-	seen[name] = true
-}
-
-func (c *compiler) compileNamed(n *syntax.Node, namespace string) *avroType {
-	name := fullNameOf(n, namespace)
-	if known := c.named[name]; known != nil {
-		// Files that share a type often each hold a copy of it.
-		if known.at != n && !bytes.Equal(known.at.JSON(), n.JSON()) {
-			return c.fail(n.Get("name"), "define it once, and use its name after that", "%s is defined twice, in different ways", name)
-		}
-		return known
-	}
-	t := &avroType{at: n, kind: n.Get("type").Text, name: name}
-	c.named[name] = t
-	c.checkName(n.Get("name"), name, map[string]bool{})
-	for _, alias := range n.Get("aliases").Scalars() {
-		t.aliases = append(t.aliases, qualify(namespaceOf(name), alias))
-	}
-	seen := map[string]bool{}
-	switch t.kind {
-	case enumKind:
-		t.symbols, t.fallback = c.need(n, "an enum", "symbols", syntax.List).Elements(), n.Get("default")
-		for _, symbol := range t.symbols {
-			c.checkName(symbol, symbol.Scalar(), seen)
-		}
-		if t.fallback != nil && !seen[t.fallback.Scalar()] {
-			c.report(t.fallback, "name one of them", "the default is not one of the enum's symbols")
-			t.fallback = nil
-		}
-	case fixedKind:
-		const largest = 1 << 24
-		if size := c.need(n, "a fixed", "size", syntax.Number); size != nil {
-			var err error
-			if t.size, err = strconv.Atoi(size.Text); err != nil || t.size < 0 || t.size > largest {
-				t.size = 0
-				c.fail(size, "correct it", "the size must be a whole number from 0 to %d", largest)
-			}
-		}
-		t.logical = c.logicalOf(t)
-	default:
-		t.kind = recordKind
-		c.compileFields(t, seen)
-	}
-	return t
-}
-
-func (c *compiler) compileFields(record *avroType, seen map[string]bool) {
-	outer := c.active
-	c.active = map[*syntax.Node]bool{}
-	for _, entry := range c.need(record.at, "a record", "fields", syntax.List).Elements() {
-		n, gap := c.deref(entry)
-		if gap != nil {
-			c.unread(entry, gap)
-			continue
-		}
-		name := c.need(n, "a field", "name", syntax.String)
-		if name == nil || c.need(n, fmt.Sprintf("the field %q", name.Text), "type") == nil {
-			continue
-		}
-		c.checkName(name, name.Text, seen)
-		f := &field{at: n, name: name.Text, aliases: n.Get("aliases").Scalars(), fallback: n.Get("default")}
-		record.fields, c.fields = append(record.fields, f), append(c.fields, f)
-		f.of = c.compile(n.Get("type"), namespaceOf(record.name))
-	}
-	c.active = outer
-}
-
-// checkDefaults must wait until every type is complete.
-func (c *compiler) checkDefaults() {
-	for _, f := range c.fields {
-		if f.fallback == nil {
-			continue
-		}
-		if violations := validate(f.of, f.fallback.Value(), nil); len(violations) > 0 {
-			c.report(f.fallback, "correct the default or the type", "the default of %q does not fit its type: %s", f.name, violations[0].Describe())
-		}
-	}
 }

@@ -96,12 +96,12 @@ func (l *Library) compile(reader *syntax.Reader, at *syntax.Node) contract.Schem
 			"remove the quotes or the |")
 		return &contract.UnreadSchema{Gap: contract.Gap{Origin: at.Place(), What: syntax.Stamp(text), Broken: true}, In: contract.Avro}
 	}
-	c := &compiler{Reader: reader, library: l, named: map[string]*avroType{}, active: map[*syntax.Node]bool{}}
+	c := &compiler{Reader: reader, library: l, named: map[string]*avroType{}, source: at, active: map[*syntax.Node]bool{}}
 	root := c.compile(at, "")
 	if c.gap != nil {
-		texts := [][]byte{[]byte(c.gap.What), at.JSON()}
+		texts := [][]byte{[]byte(c.gap.What), undocumented(at).JSON()}
 		for _, name := range slices.Sorted(maps.Keys(c.named)) {
-			texts = append(texts, c.named[name].at.JSON())
+			texts = append(texts, undocumented(c.named[name].at).JSON())
 		}
 		return &contract.UnreadSchema{Gap: contract.Gap{Origin: c.gap.Origin, What: syntax.Stamp(bytes.Join(texts, nil)), Broken: c.gap.Broken}, In: contract.Avro}
 	}
@@ -109,10 +109,24 @@ func (l *Library) compile(reader *syntax.Reader, at *syntax.Node) contract.Schem
 	s := newSchema(root, at)
 	if len(reader.Problems) == 0 {
 		if _, err := s.codec(); err != nil {
-			c.report(at, "mend the schema", "not a valid Avro schema: %v", err)
+			c.report(cmp.Or(at.Get("name"), at), "mend the schema", "not a valid Avro schema: %v", err)
 		}
 	}
 	return s
+}
+
+// undocumented returns a type without its documentation.
+func undocumented(n *syntax.Node) *syntax.Node {
+	if len(n.Items) == 0 || n.Name == "default" {
+		return n
+	}
+	var items []*syntax.Node
+	for _, item := range n.Items {
+		if item.Name != "doc" {
+			items = append(items, undocumented(item))
+		}
+	}
+	return &syntax.Node{Name: n.Name, Kind: n.Kind, Items: items}
 }
 
 // Schema is a compiled Avro schema.
@@ -156,7 +170,9 @@ func (s *Schema) Decode(data []byte) (any, error) {
 }
 
 // Validate checks a message in JSON, with or without Avro's wrapping of unions.
-func (s *Schema) Validate(value any) []contract.Violation { return validate(s.root, value, nil) }
+func (s *Schema) Validate(value any) []contract.Violation {
+	return asMessage.validate(s.root, value, nil)
+}
 
 // Compare implements contract.Schema.
 func (s *Schema) Compare(newer contract.Schema, _ contract.CompareOptions) []contract.Change {

@@ -35,9 +35,13 @@ func (p probe) run(writer contract.Side, schemas contract.Pair[*Schema]) *contra
 	if err != nil {
 		return nil
 	}
-	b := builder{probe: p, writer: writer, room: 10_000}
-	data, err := own.Encode(b.along(schemas[writer].root, p.steps))
-	if err != nil || b.room < 0 {
+	b := builder{probe: p, writer: writer, room: 4096}
+	message := b.along(schemas[writer].root, p.steps)
+	if b.room < 0 {
+		return nil
+	}
+	data, err := own.Encode(message)
+	if err != nil {
 		return nil
 	}
 	written, err := own.decode(data)
@@ -107,7 +111,8 @@ type builder struct {
 	writer contract.Side
 	// leaf is the type at the spot.
 	leaf *avroType
-	// room runs out on a record that must contain itself.
+	// room counts values and the bytes of fixed types. It runs out on a record that must contain
+	// itself, and on a message too large to show.
 	room int
 	open []*avroType
 }
@@ -163,7 +168,7 @@ func (b *builder) telling(t *avroType) any {
 var sampleTime = time.Date(2025, time.January, 31, 12, 0, 0, 0, time.UTC)
 
 func (b *builder) smallest(t *avroType) any {
-	if b.room--; b.room < 0 {
+	if b.room -= 1 + t.size; b.room < 0 {
 		return nil
 	}
 	if t.logical.known {
