@@ -102,20 +102,55 @@ func (s *side) markCarried(schemas []*standalone) {
 	}
 }
 
-// markIncluded excuses the removal of a schema that a document or a surviving schema took in
-// whole, because comparing that one shows what became of it.
+// markIncluded excuses the removal of a schema that lives on in one that took it in whole, or that
+// a document carried. Comparing those shows what became of it.
 func markIncluded(was, now []*standalone) {
-	gone, arrived := unmatched(was, now), unmatched(now, was)
-	survives := func(each *standalone) bool {
-		return !slices.Contains(gone, each) || slices.ContainsFunc(arrived, func(moved *standalone) bool {
-			return each.Name != "" && each.Name == moved.Name || each.sameContent(moved) || path.Base(each.Path) == path.Base(moved.Path)
-		})
+	arrived := unmatched(now, was)
+	successor := func(each *standalone) *standalone {
+		if i := slices.IndexFunc(now, func(other *standalone) bool { return other.Path == each.Path }); i >= 0 {
+			return now[i]
+		}
+		if i := slices.IndexFunc(arrived, each.mayHaveMovedTo); i >= 0 {
+			return arrived[i]
+		}
+		return nil
 	}
-	for _, each := range gone {
+	for _, each := range unmatched(was, now) {
 		each.Included = each.carried || slices.ContainsFunc(was, func(user *standalone) bool {
-			return user != each && each.isTakenInBy(user) && survives(user)
+			if user == each || !each.isTakenInBy(user) {
+				return false
+			}
+			next := successor(user)
+			return next != nil && (holdsOnlyDefinitions(each.root) || each.showsIn(next) || !each.showsIn(user))
 		})
 	}
+}
+
+func (s *standalone) mayHaveMovedTo(other *standalone) bool {
+	return s.Name != "" && s.Name == other.Name || s.sameContent(other) || path.Base(s.Path) == path.Base(other.Path)
+}
+
+// showsIn reports whether a part of another schema may be this one. An Avro type is known by its
+// name, and a JSON Schema by its type and any of its fields.
+func (s *standalone) showsIn(other *standalone) bool {
+	own := s.Schema.Shape()
+	alike := func(part *contract.Shape) bool {
+		if s.Schema.Language() == contract.Avro {
+			return part.Name == own.Name
+		}
+		return part.Types&own.Types != 0 && (len(own.Fields) == 0 || slices.ContainsFunc(part.Fields, func(f *contract.Field) bool { return own.Find(f.Name) != nil }))
+	}
+	seen := map[*contract.Shape]bool{}
+	var search func(*contract.Shape) bool
+	search = func(part *contract.Shape) bool {
+		if part == nil || seen[part] {
+			return false
+		}
+		seen[part] = true
+		return part.Unread || alike(part) || slices.ContainsFunc(append(slices.Concat(part.Choices...), part.Elements...), search) ||
+			slices.ContainsFunc(part.Fields, func(f *contract.Field) bool { return search(f.Shape) })
+	}
+	return search(other.Schema.Shape())
 }
 
 func (s *standalone) sameContent(other *standalone) bool {

@@ -69,6 +69,16 @@ func TestSchemaFiles(t *testing.T) {
 			edits: files{"schemas/a.json": holding(plain), "schemas/order.json": removed},
 		},
 		{
+			name:  "an included file goes with the field that held it",
+			base:  files{"schemas/a.json": holding(`{"$ref": "order.json"}`), "schemas/order.json": plain},
+			edits: files{"schemas/a.json": `{"type": "object"}`, "schemas/order.json": removed},
+			want:  []string{"field-removed schemas/a.json", "schema-removed schemas/order.json"},
+		},
+		{
+			name: "a named type is inlined in a file that moves", base: files{"pay.avsc": record("Pay", `"Money"`), "money.avsc": money},
+			edits: files{"pay.avsc": removed, "money.avsc": removed, "v1/payment.avsc": record("Pay", money)},
+		},
+		{
 			name:  "only a part of a file is inlined",
 			base:  files{"schemas/a.json": holding(`{"$ref": "order.json#/properties/id"}`), "schemas/order.json": plain},
 			edits: files{"schemas/a.json": holding(`{"type": "string"}`), "schemas/order.json": removed},
