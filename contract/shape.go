@@ -3,6 +3,7 @@ package contract
 import (
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -71,6 +72,8 @@ type Shape struct {
 	Minimum, Maximum float64
 	// MaxSize is the greatest length of a string or of bytes, or -1 for no limit.
 	MaxSize int
+	// MinItems is the number of elements that a list always has.
+	MinItems int
 	// Binary is set for bytes, and for strings that encode bytes.
 	Binary bool
 	// Closed is set on an object that allows no field but its own.
@@ -87,14 +90,6 @@ type Shape struct {
 // NewShape returns a shape of the types with no other limits.
 func NewShape(types Types) *Shape {
 	return &Shape{Types: types, Minimum: math.Inf(-1), Maximum: math.Inf(1), MaxSize: -1}
-}
-
-// Element returns the shape of a list's elements, or any other shape itself.
-func (s *Shape) Element() *Shape {
-	if s.Types&^Null == Array && len(s.Elements) > 0 {
-		return s.Elements[0]
-	}
-	return s
 }
 
 // AddChoice adds a union. "X or null" then says what X says, and a union of constants lists them.
@@ -154,14 +149,30 @@ func (s *Shape) field(name string) *Field {
 			similar = f
 		}
 	}
-	return similar
+	if similar != nil || len(s.Elements) != 1 || s.Types&^Null != Array {
+		return similar
+	}
+	if index, err := strconv.Atoi(name); err == nil && index >= 0 {
+		return &Field{Name: name, Required: index < s.MinItems, Shape: s.Elements[0]}
+	}
+	return nil
+}
+
+// probe is a shape with the number of steps that are left of a path. Unions share branches, so a
+// search that did not remember its probes would take exponential time.
+type probe struct {
+	shape *Shape
+	left  int
 }
 
 // Find returns the field at a path in any branch of the shape, or nil. A nil shape has no fields.
-func (s *Shape) Find(path ...string) *Field {
-	if s == nil || len(path) == 0 {
+func (s *Shape) Find(path ...string) *Field { return s.find(path, map[probe]bool{}) }
+
+func (s *Shape) find(path []string, seen map[probe]bool) *Field {
+	if s == nil || len(path) == 0 || seen[probe{s, len(path)}] {
 		return nil
 	}
+	seen[probe{s, len(path)}] = true
 	var next []*Shape
 	if f := s.field(path[0]); f != nil {
 		if len(path) == 1 {
@@ -175,12 +186,12 @@ func (s *Shape) Find(path ...string) *Field {
 		next = s.Elements
 	}
 	for _, shape := range next {
-		if f := shape.Find(path[1:]...); f != nil {
+		if f := shape.find(path[1:], seen); f != nil {
 			return f
 		}
 	}
 	for _, branch := range slices.Concat(s.Choices...) {
-		if f := branch.Find(path...); f != nil {
+		if f := branch.find(path, seen); f != nil {
 			return f
 		}
 	}
@@ -189,40 +200,46 @@ func (s *Shape) Find(path ...string) *Field {
 
 // Requires reports whether every value has the field at a path.
 func (s *Shape) Requires(path ...string) bool {
-	return s.always(path, true, func(*Shape) bool { return true })
+	return s.always(path, true, func(*Shape) bool { return true }, map[probe]bool{})
 }
 
 // Always reports whether the field at a path passes a test, whichever branch a value takes.
 func (s *Shape) Always(path []string, test func(*Shape) bool) bool {
-	return s.always(path, false, test)
+	return s.always(path, false, test, map[probe]bool{})
 }
 
-func (s *Shape) always(path []string, required bool, test func(*Shape) bool) bool {
-	if s == nil {
-		return false
+func (s *Shape) always(path []string, required bool, test func(*Shape) bool, known map[probe]bool) bool {
+	if s == nil || len(path) == 0 {
+		return s != nil && test(s)
 	}
-	if len(path) == 0 {
-		return test(s)
+	key := probe{s, len(path)}
+	if holds, met := known[key]; met {
+		return holds
 	}
-	if f := s.field(path[0]); f != nil && (f.Required || !required) && f.Shape.always(path[1:], required, test) {
-		return true
-	}
-	return slices.ContainsFunc(s.Choices, func(branches []*Shape) bool {
-		return !slices.ContainsFunc(branches, func(b *Shape) bool {
-			return b.Types != Null && !b.always(path, required, test)
-		})
+	known[key] = false // for a union that leads back to itself
+	f := s.field(path[0])
+	present := f != nil && (!required || f.Required && (len(path) == 1 || !f.Shape.nullable()))
+	known[key] = present && f.Shape.always(path[1:], required, test, known) || slices.ContainsFunc(s.Choices, func(branches []*Shape) bool {
+		return !slices.ContainsFunc(branches, func(b *Shape) bool { return b.Types != Null && !b.always(path, required, test, known) })
 	})
+	return known[key]
 }
+
+// nullable reports whether null is allowed on purpose, and not merely because no type is stated.
+func (s *Shape) nullable() bool { return s.Types&Null != 0 && s.Types&AnyJSON != AnyJSON }
 
 // Hides reports whether an unread part of the schema may hold the field at a path.
-func (s *Shape) Hides(path ...string) bool {
-	if s == nil || s.Unread || len(path) == 0 {
+func (s *Shape) Hides(path ...string) bool { return s.hides(path, map[probe]bool{}) }
+
+func (s *Shape) hides(path []string, seen map[probe]bool) bool {
+	if s == nil || s.Unread || len(path) == 0 || seen[probe{s, len(path)}] {
 		return s != nil && s.Unread
 	}
-	if f := s.field(path[0]); f != nil && f.Shape.Hides(path[1:]...) {
+	seen[probe{s, len(path)}] = true
+	if f := s.field(path[0]); f != nil && f.Shape.hides(path[1:], seen) {
 		return true
 	}
-	return slices.ContainsFunc(slices.Concat(s.Choices...), func(b *Shape) bool { return b.Hides(path...) })
+	return slices.ContainsFunc(slices.Concat(s.Choices...), func(b *Shape) bool { return b.hides(path, seen) })
 }
 
 // Walk visits each field at any depth once. The path is valid only during the visit.

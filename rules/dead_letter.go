@@ -24,15 +24,22 @@ func checkDeadLetter(p *Pass) {
 			slices.ContainsFunc(service.Channels, func(c *contract.Channel) bool { return c.Does(contract.Send) && p.Options.IsDeadLetter(c) })
 	}
 	for _, service := range p.Head.Services {
+		// One finding speaks for the service, under the strictest policy of the topics that it reads.
+		var strictest *contract.Operation
+		severity := finding.Off
 		for _, c := range service.Channels {
 			i := slices.IndexFunc(c.Operations, func(op *contract.Operation) bool { return op.Action == contract.Receive })
-			if covered[service.Name] || i < 0 || p.Options.IsDeadLetter(c) {
-				continue
+			if own := p.PolicyOf(c).Severity(p.rule); i >= 0 && own > severity && !p.Options.IsDeadLetter(c) {
+				strictest, severity = c.Operations[i], own
 			}
-			f := finding.At(c.Operations[i], "%s consumes messages and sends to no dead-letter topic", service.Name)
-			f.Help = "add a send operation on a topic named " + p.PolicyOf(c).DeadLetterPattern.String()
-			p.ReportService(service, f)
-			covered[service.Name] = true
 		}
+		if strictest == nil || covered[service.Name] {
+			continue
+		}
+		policy := p.PolicyOf(strictest.Channel)
+		f := finding.At(strictest, "%s consumes messages and sends to no dead-letter topic", service.Name)
+		f.Help = "add a send operation on a topic named " + policy.DeadLetterPattern.String()
+		p.reportServiceUnder(policy, service, f, nil)
+		covered[service.Name] = true
 	}
 }

@@ -106,6 +106,9 @@ func (f *EnvelopeField) Locations() []contract.Location {
 func Locate(m *contract.Message, locations ...contract.Location) (contract.Location, *contract.Field) {
 	for _, l := range locations {
 		if f := m.Shape(l.Part).Find(l.Path...); f != nil {
+			if !f.Known() { // an element of a list has no place of its own
+				f = &contract.Field{Origin: m.Via[l.Part], Name: f.Name, Required: f.Required, Shape: f.Shape}
+			}
 			return l, f
 		}
 	}

@@ -89,6 +89,9 @@ func requireHelp(m *contract.Message, at contract.Location) string {
 	if m.Schema(at.Part).Language() == contract.Avro {
 		return `take "null" out of its type`
 	}
+	if len(at.Path) > 1 {
+		return "list it and each field above it under required, and let none of those be null"
+	}
 	return "list it under required"
 }
 

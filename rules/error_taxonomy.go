@@ -20,8 +20,13 @@ as ERR_BROKER_FAIL or UNKNOWN, leaves that to a person.`,
 
 var (
 	errorCodeFields = anywhere("errorCode", "error.code", "errorType", "error.type", "failureCode", "errorReason", "x-error-reason", "x-error-code", "code", "reason")
-	catchAll        = regexp.MustCompile(`(?i)^(err(or)?[-_.]?)?(code[-_.])?(broker[-_]?fail(ure|ed)?|unknown|other|generic|general|unexpected|internal|misc|fail(ure|ed)?|error|exception|(http[-_]?)?500)([-_.]?(error|failure|exception))?$`)
+	// catchAll matches the words of a code. After a word that names a thing, "unknown" is a cause.
+	catchAll = regexp.MustCompile(`^((e|err|error|code|async|dlq|dlt|dead|letter|reason|cause|type|failure) ?)*` +
+		`(broker ?fail(ure|ed)?|unknown|general|unexpected|internal|fail(ure|ed)?|error|exception|(http ?)?500)( ?(error|failure|exception))?$` +
+		`|(^|^err|^error| )((other|generic|misc)( ?(error|failure|exception))?|unknown (error|failure|exception))$`)
 )
+
+func isCatchAll(code string) bool { return catchAll.MatchString(words(code)) }
 
 func checkErrorTaxonomy(p *Pass) {
 	const help = "require errorCode, with an enum of specific causes such as ERR_ASYNC_SCHEMA_INVALID"
@@ -38,8 +43,8 @@ func checkErrorTaxonomy(p *Pass) {
 			f = finding.At(field, "the error code %q is not required", field.Name)
 		case len(field.Shape.Values) == 0:
 			f = finding.At(field, "the error code %q may be any text", field.Name)
-		case slices.ContainsFunc(field.Shape.Values, catchAll.MatchString):
-			f = finding.At(field, "the error code %s is a catch-all", field.Shape.Values[slices.IndexFunc(field.Shape.Values, catchAll.MatchString)])
+		case slices.ContainsFunc(field.Shape.Values, isCatchAll):
+			f = finding.At(field, "the error code %s is a catch-all", field.Shape.Values[slices.IndexFunc(field.Shape.Values, isCatchAll)])
 		default:
 			continue
 		}

@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/contract-gate/contract-gate/contract"
@@ -40,18 +42,42 @@ func checkMessageSize(p *Pass) {
 			f.Help = help
 			p.ReportTopic(c, f, "example")
 		}
-		m.Shape(contract.Payload).Walk(func(path []string, field *contract.Field) {
-			var f finding.Finding
-			switch shape := field.Shape.Element(); {
-			case shape.MaxSize > KafkaSizeLimit:
-				f = finding.At(field, "%q may be %d bytes long, over Kafka's default of 1 MB", field.Name, shape.MaxSize)
-			case shape.Binary && shape.MaxSize < 0 && !p.Options.IsDeadLetter(c):
-				f = finding.At(field, "%q is binary data of any size", field.Name)
-			default:
+		if m.Payload == nil {
+			continue
+		}
+		mayBeBinary := p.Options.IsDeadLetter(c)
+		check := func(at contract.Origin, path []string, shape *contract.Shape) {
+			excess := excessOf(shape, mayBeBinary, map[*contract.Shape]bool{})
+			if excess == "" {
 				return
+			}
+			f := finding.At(at, "the payload %s", excess)
+			if len(path) > 0 {
+				f = finding.At(at, "%q %s", path[len(path)-1], excess)
 			}
 			f.Field, f.Help = contract.Pointer(path), help+", or bound it with maxLength or a fixed type"
 			p.ReportTopic(c, f, f.Field)
-		})
+		}
+		check(m.Via[contract.Payload], nil, m.Payload.Shape())
+		m.Payload.Shape().Walk(func(path []string, field *contract.Field) { check(field.Origin, path, field.Shape) })
 	}
+}
+
+// excessOf says how a value, or one of its elements, may be too large, or returns "".
+func excessOf(s *contract.Shape, mayBeBinary bool, seen map[*contract.Shape]bool) string {
+	switch {
+	case s.MaxSize > KafkaSizeLimit:
+		return fmt.Sprintf("may be %d bytes long, over Kafka's default of 1 MB", s.MaxSize)
+	case s.MaxSize >= 0 || seen[s]:
+		return ""
+	case s.Binary && !mayBeBinary:
+		return "is binary data of any size"
+	}
+	seen[s] = true
+	for _, inner := range append(slices.Concat(s.Choices...), s.Elements...) {
+		if excess := excessOf(inner, mayBeBinary, seen); excess != "" {
+			return excess
+		}
+	}
+	return ""
 }

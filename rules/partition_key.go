@@ -20,7 +20,7 @@ func checkPartitionKey(p *Pass) {
 		if !c.Kafka {
 			continue
 		}
-		if m.Key == nil {
+		if m.Key == nil || m.Key.Shape().Types == contract.Null {
 			f := finding.At(m, "%s binds no Kafka key", nameOf(m))
 			f.Help = "add bindings: {kafka: {key: {type: string}}}, and name the field in x-partition-key"
 			p.ReportTopic(c, f)

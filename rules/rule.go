@@ -102,9 +102,13 @@ func (p *Pass) ReportTopic(c *contract.Channel, f finding.Finding, details ...st
 
 // ReportService is ReportTopic for a finding about a whole service.
 func (p *Pass) ReportService(s *contract.Service, f finding.Finding, details ...string) {
+	p.reportServiceUnder(p.Options.For("", s.Path), s, f, details)
+}
+
+func (p *Pass) reportServiceUnder(policy *Policy, s *contract.Service, f finding.Finding, details []string) {
 	if !s.External {
 		f.Services, f.Subjects = []string{s.Name}, subjects(s.Name, details)
-		p.report(p.Options.For("", s.Path), f)
+		p.report(policy, f)
 	}
 }
 

@@ -38,7 +38,7 @@ func checkTypedPayload(p *Pass) {
 			f := finding.At(m.Via[contract.Payload], "the payload is %s, and must be %s", m.Payload.Language(), strings.Join(allowed, " or "))
 			f.Help = "write it in that language, and name the language in schemaFormat"
 			p.ReportTopic(c, f, "language")
-		case m.Payload.Language() == contract.JSONSchema && saysNothing(m.Payload.Shape()):
+		case m.Payload.Language() == contract.JSONSchema && saysNothing(m.Payload.Shape(), map[*contract.Shape]bool{}):
 			f := finding.At(m.Via[contract.Payload], "the payload of %s may be anything", nameOf(m))
 			f.Help = help
 			p.ReportTopic(c, f, "untyped")
@@ -47,6 +47,16 @@ func checkTypedPayload(p *Pass) {
 }
 
 // saysNothing holds for any value at all, and for an object of which nothing more is said.
-func saysNothing(s *contract.Shape) bool {
-	return !s.Unread && !s.Closed && s.Types&contract.Object != 0 && len(s.Fields)+len(s.Elements)+len(s.Choices)+len(s.Values) == 0
+func saysNothing(s *contract.Shape, known map[*contract.Shape]bool) bool {
+	if s.Unread || s.Closed || s.Types&contract.Object == 0 || len(s.Fields)+len(s.Values) > 0 {
+		return false
+	}
+	if silent, met := known[s]; met {
+		return silent
+	}
+	known[s] = false // for a schema that leads back to itself
+	silent := func(inner *contract.Shape) bool { return saysNothing(inner, known) }
+	known[s] = !slices.ContainsFunc(s.Elements, func(element *contract.Shape) bool { return element.Types != contract.AnyJSON || !silent(element) }) &&
+		!slices.ContainsFunc(s.Choices, func(branches []*contract.Shape) bool { return !slices.ContainsFunc(branches, silent) })
+	return known[s]
 }

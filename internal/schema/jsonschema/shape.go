@@ -81,6 +81,8 @@ func ownShape(v view) *contract.Shape {
 				s.Maximum = min(s.Maximum, parseDecimal(k.at.Text).float())
 			case k.id == kwMaxLength && (s.MaxSize < 0 || k.count() < s.MaxSize):
 				s.MaxSize = k.count()
+			case k.id == kwMinItems:
+				s.MinItems = max(s.MinItems, k.count())
 			case k.id == kwAdditionalProperties:
 				s.Closed = s.Closed || k.sub().isFalse()
 			case k.id == kwFormat:

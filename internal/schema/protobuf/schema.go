@@ -1,6 +1,7 @@
 package protobuf
 
 import (
+	"slices"
 	"sync"
 
 	"google.golang.org/protobuf/reflect/protoreflect"
@@ -96,8 +97,12 @@ func (built shapes) ofMessage(n named) *contract.Shape {
 		s.Types, s.Format = contract.String, contract.DateTime
 	case n.isWrapper():
 		*s = *scalarShape(n.fields[0].kind)
+	case n.file.pkg+"." == wellKnownPackage: // its fields are not the user's to mend
 	default:
 		for _, m := range n.members() {
+			if m.oneof != "" && !slices.ContainsFunc(s.Fields, func(f *contract.Field) bool { return f.Name == m.oneof }) {
+				s.Fields = append(s.Fields, &contract.Field{Origin: m.place(), Name: m.oneof, Required: true, Shape: contract.NewShape(contract.Object)})
+			}
 			// A field that is there counts as required: proto3 has no other way to say so.
 			s.Fields = append(s.Fields, &contract.Field{Origin: m.place(), Name: m.name, Required: true, Shape: built.ofField(m)})
 		}
