@@ -15,6 +15,8 @@ type Catalog struct {
 	REST    []*RESTDocument
 	// Unreadable are the contract files that did not parse.
 	Unreadable []Unreadable
+	// Omitted are the paths of all documents that did not parse, those that are only context included.
+	Omitted []string
 	// Problems are the faults that belong to no service.
 	Problems []Problem
 

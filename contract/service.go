@@ -70,12 +70,24 @@ type Channel struct {
 	// Kafka is set on Kafka servers, with Kafka bindings, or in a document with no servers.
 	Kafka      bool
 	Deprecated bool
-	// Parameters maps a parameter of the address to its values, where they are a closed list.
-	Parameters map[string][]string
+	// Parameters are those of the address, in its order.
+	Parameters []Parameter
+	// Protocols are those that the channel, its operations or its messages have bindings for.
+	Protocols  []Text
 	Settings   Settings
 	Messages   []*Message
 	Operations []*Operation
 	Gaps       []Gap
+}
+
+// Parameter is a variable part of an address.
+type Parameter struct {
+	Name string
+	// Known is set when its declaration could be read.
+	Known bool
+	// Types is 0 when none is stated, and Values nil unless they are a closed list.
+	Types  Types
+	Values []string
 }
 
 // Name returns the address, or the key of a channel that has none.
@@ -153,16 +165,22 @@ type Retry struct {
 }
 
 // Settings are binding values by dotted name, such as kafka.partitions. Lists are sorted and
-// joined with commas.
+// joined with commas. An operation also has reply.address and reply.channel.
 type Settings map[string]Text
 
 // Message is one kind of record on a topic.
 type Message struct {
 	Origin
-	Name        string
+	Name string
+	// Named is set when the message states its name, which is otherwise only its key in the document.
+	Named       bool
 	ContentType Text
 	// Payload, Headers and Key are nil when they are not declared.
 	Payload, Headers, Key Schema
+	// StringKey is set when the key is any string, which Avro and JSON Schema may both be used to say.
+	StringKey bool
+	// CorrelationData and ResponseTopic are MQTT's, and nil unless a schema describes them.
+	CorrelationData, ResponseTopic Schema
 	// Via holds the place where the message states each part.
 	Via          map[Part]Origin
 	Correlation  Location
@@ -183,9 +201,12 @@ const (
 	Payload Part = "payload"
 	Headers Part = "headers"
 	Key     Part = "key"
+
+	CorrelationData Part = "correlation data"
+	ResponseTopic   Part = "response topic"
 )
 
-// Parts lists the parts of a message.
+// Parts lists the parts of a message's content.
 var Parts = []Part{Payload, Headers, Key}
 
 // Schema returns the schema of a part, or nil.
@@ -195,6 +216,10 @@ func (m *Message) Schema(part Part) Schema {
 		return m.Headers
 	case Key:
 		return m.Key
+	case CorrelationData:
+		return m.CorrelationData
+	case ResponseTopic:
+		return m.ResponseTopic
 	default:
 		return m.Payload
 	}

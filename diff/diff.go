@@ -49,6 +49,8 @@ type Context struct {
 	Policy   Policy
 	// home is the place in head for a change that has none of its own there.
 	home contract.Origin
+	// mended is set when the base could not read a part of the message, such as a trait.
+	mended bool
 }
 
 // TopicName returns the name of the topic, or "".
@@ -160,8 +162,8 @@ func (d *differ) compareServices() {
 	}
 }
 
-// compareGaps reports the gaps that differ, and whether there are none.
-func (d *differ) compareGaps(was, now []contract.Gap, context Context) bool {
+// compareGaps reports the gaps that differ, and returns for each side whether it has any of those.
+func (d *differ) compareGaps(was, now []contract.Gap, context Context) contract.Pair[bool] {
 	gone, fresh := without(was, now), without(now, was)
 	for i := range max(len(gone), len(fresh)) {
 		var gaps contract.Pair[*contract.Gap]
@@ -173,7 +175,7 @@ func (d *differ) compareGaps(was, now []contract.Gap, context Context) bool {
 		}
 		d.add(context, contract.GapChange(gaps[contract.Old], gaps[contract.New]))
 	}
-	return len(gone)+len(fresh) == 0
+	return contract.Pair[bool]{len(gone) > 0, len(fresh) > 0}
 }
 
 // without returns the gaps that others lack.
@@ -216,7 +218,12 @@ func (d *differ) finish() []Change {
 	for i, changes := range results {
 		for _, context := range d.jobs[i].users {
 			for _, change := range changes {
-				if context.Part == contract.Key {
+				if context.mayHaveHeld(change.Kind) {
+					continue
+				}
+				if kind, bound := bindingKinds[context.Part]; bound && AdditiveOutcome(change.Kind) == Break {
+					change.Before, change.Kind = string(change.Kind)+" "+change.Before, kind
+				} else if context.Part == contract.Key {
 					change = asKeyChange(change)
 				}
 				d.add(context, change)
@@ -224,6 +231,18 @@ func (d *differ) finish() []Change {
 		}
 	}
 	return d.changes
+}
+
+// mayHaveHeld reports whether a change only adds what a trait that the base could not read may have said.
+func (c *Context) mayHaveHeld(kind contract.ChangeKind) bool {
+	return c.mended && c.Part == contract.Headers &&
+		slices.Contains([]contract.ChangeKind{contract.RequiredFieldAdded, contract.FieldWithoutDefault, contract.ValuesNarrowed}, kind)
+}
+
+// bindingKinds holds the parts of a binding, where a break is one in every mode.
+var bindingKinds = map[contract.Part]contract.ChangeKind{
+	contract.CorrelationData: contract.CorrelationChanged,
+	contract.ResponseTopic:   contract.RoutingChanged,
 }
 
 // asKeyChange applies the stricter rule for keys: a record's partition comes from the key's bytes,

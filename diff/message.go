@@ -8,107 +8,14 @@ import (
 	"github.com/contract-gate/contract-gate/contract"
 )
 
-func digestOf(m *contract.Message) (sum uint64) {
-	for _, part := range contract.Parts {
-		var digest uint64
-		if schema := m.Schema(part); schema != nil {
-			digest = schema.Digest()
-		}
-		sum = contract.Mix(sum, digest)
-	}
-	return sum
-}
-
-// constantsOf returns the fields that have one value, by which a consumer tells messages apart.
-func constantsOf(m *contract.Message) string {
-	var constants []string
-	for _, part := range contract.Parts[:2] {
-		if shape := m.Shape(part); shape != nil {
-			for _, f := range shape.Fields {
-				if len(f.Shape.Values) == 1 {
-					constants = append(constants, f.Name+"="+f.Shape.Values[0])
-				}
-			}
-		}
-	}
-	if m.Payload != nil && m.Payload.Language() != contract.JSONSchema {
-		constants = append(constants, m.Payload.Shape().Name)
-	}
-	slices.Sort(constants)
-	return strings.Join(constants, ",")
-}
-
-// PairMessages pairs the messages of two views of a topic: by content, by their constants, by
-// name, and last by the fields that they share. It returns those that are left too.
-func PairMessages(lists contract.Pair[[]*contract.Message]) ([]contract.Pair[*contract.Message], contract.Pair[[]*contract.Message]) {
-	if len(lists[contract.Old]) == 1 && len(lists[contract.New]) == 1 {
-		return []contract.Pair[*contract.Message]{{lists[contract.Old][0], lists[contract.New][0]}}, contract.Pair[[]*contract.Message]{}
-	}
-	sharing := map[string]int{}
-	for _, list := range lists {
-		own := map[string]int{}
-		for _, m := range list {
-			own[constantsOf(m)]++
-			sharing[constantsOf(m)] = max(sharing[constantsOf(m)], own[constantsOf(m)])
-		}
-	}
-	tag := func(m *contract.Message) string {
-		if sharing[constantsOf(m)] > 1 { // it tells nothing apart
-			return ""
-		}
-		return constantsOf(m)
-	}
-	pairs, left := match(lists,
-		func(m *contract.Message) any { return [2]any{digestOf(m), m.Name} },
-		func(m *contract.Message) any { return digestOf(m) },
-		func(m *contract.Message) any { return tag(m) },
-		func(m *contract.Message) any { return m.Name })
-	const worthTrying = 10_000
-	if len(left[contract.Old])*len(left[contract.New]) > worthTrying {
-		return pairs, left
-	}
-	left[contract.New] = slices.Clone(left[contract.New])
-	left[contract.Old] = slices.DeleteFunc(slices.Clone(left[contract.Old]), func(was *contract.Message) bool {
-		best, most := -1, 0.49
-		for j, now := range left[contract.New] {
-			if score := likeness(was, now); score > most && (tag(was) == "" || tag(now) == "") {
-				best, most = j, score
-			}
-		}
-		if best >= 0 {
-			pairs = append(pairs, contract.Pair[*contract.Message]{was, left[contract.New][best]})
-			left[contract.New] = slices.Delete(left[contract.New], best, best+1)
-		}
-		return best >= 0
-	})
-	return pairs, left
-}
-
-// likeness returns the share of the smaller payload's fields that the other has too, less a
-// little for each that it has beyond them.
-func likeness(a, b *contract.Message) float64 {
-	paths := contract.Both(contract.Pair[*contract.Message]{a, b}, func(m *contract.Message) map[string]bool {
-		found := map[string]bool{}
-		m.Shape(contract.Payload).Walk(func(path []string, _ *contract.Field) { found[contract.Pointer(path)] = true })
-		return found
-	})
-	shared, sizes := 0, contract.Both(paths, func(p map[string]bool) int { return len(p) })
-	for path := range paths[contract.Old] {
-		if paths[contract.New][path] {
-			shared++
-		}
-	}
-	if sizes == (contract.Pair[int]{}) {
-		return 1
-	}
-	return float64(shared)/float64(max(1, slices.Min(sizes[:]))) - float64(slices.Max(sizes[:])-shared)/1e6
-}
-
-func sent(channels []*contract.Channel) map[*contract.Message]bool {
-	messages := map[*contract.Message]bool{}
+// carried returns, for each message that operations with an action carry, the first of those.
+func carried(channels []*contract.Channel, action contract.Action) map[*contract.Message]*contract.Operation {
+	messages := map[*contract.Message]*contract.Operation{}
 	for _, op := range operationsOf(channels) {
 		for _, m := range op.Messages {
-			messages[m] = messages[m] || op.Action == contract.Send
+			if op.Action == action && messages[m] == nil {
+				messages[m] = op
+			}
 		}
 	}
 	return messages
@@ -121,16 +28,24 @@ func nameOf(m *contract.Message) string {
 	return "message " + m.Name
 }
 
-func (d *differ) compareMessages(channels contract.Pair[[]*contract.Channel], context Context) {
-	lists, outgoing := contract.Both(channels, contract.Messages), contract.Both(channels, sent)
-	pairs, lone := PairMessages(lists)
-	about := func(m *contract.Message) Context {
-		own := context
-		if len(lists[contract.Old]) > 1 {
-			own.Message = cmp.Or(m.Name, constantsOf(m))
-		}
-		return own
+// about returns the context of one of the messages of some channels.
+func (c Context) about(m *contract.Message, among []*contract.Message) Context {
+	if len(among) > 1 {
+		c.Message = cmp.Or(m.Name, strings.Join(constantsOf(m), ","))
 	}
+	return c
+}
+
+// compareMessages returns the message of head that each of the base's became.
+func (d *differ) compareMessages(channels contract.Pair[[]*contract.Channel], context Context) map[*contract.Message]*contract.Message {
+	lists := contract.Both(channels, contract.Messages)
+	by := func(action contract.Action) contract.Pair[map[*contract.Message]*contract.Operation] {
+		return contract.Pair[map[*contract.Message]*contract.Operation]{carried(channels[contract.Old], action), carried(channels[contract.New], action)}
+	}
+	outgoing, incoming := by(contract.Send), by(contract.Receive)
+	pairs, lone := PairMessages(lists)
+	heirs := map[*contract.Message]*contract.Message{}
+	about := func(m *contract.Message) Context { return context.about(m, lists[contract.Old]) }
 	removed := func(was *contract.Message, how string) {
 		d.add(about(was), contract.Change{
 			Kind: contract.MessageRemoved, Before: was.Name, Summary: nameOf(was) + how, Old: was.Origin,
@@ -139,19 +54,27 @@ func (d *differ) compareMessages(channels contract.Pair[[]*contract.Channel], co
 	}
 	for _, pair := range pairs {
 		was, now := pair[contract.Old], pair[contract.New]
-		if outgoing[contract.Old][was] && !outgoing[contract.New][now] && does(channels[contract.New], contract.Send) {
+		heirs[was] = now
+		sent, sends := outgoing[contract.Old][was], outgoing[contract.New][now]
+		switch received := incoming[contract.Old][was]; {
+		case sent != nil && sends == nil && does(channels[contract.New], contract.Send):
 			removed(was, " is no longer sent")
+		case sent == nil && received != nil && sends != nil && incoming[contract.New][now] == nil && sends.Service() == context.Service:
+			d.add(about(was), flipped(received, sends, context))
 		}
 		if was != now {
 			d.compareMessage(pair, about(was))
 		}
 	}
 	for _, was := range lone[contract.Old] {
-		twin := slices.IndexFunc(lists[contract.New], func(now *contract.Message) bool { return digestOf(now) == digestOf(was) })
+		twin := slices.IndexFunc(lists[contract.New], func(now *contract.Message) bool {
+			return digestOf(now) == digestOf(was) && (!was.Named || !now.Named || was.Name == now.Name)
+		})
 		if twin < 0 {
 			removed(was, " was removed")
 		} else {
-			d.compareMessage(contract.Pair[*contract.Message]{was, lists[contract.New][twin]}, about(was))
+			heirs[was] = lists[contract.New][twin]
+			d.compareMessage(contract.Pair[*contract.Message]{was, heirs[was]}, about(was))
 		}
 	}
 	for _, now := range lone[contract.New] {
@@ -161,6 +84,17 @@ func (d *differ) compareMessages(channels contract.Pair[[]*contract.Channel], co
 				Forward: contract.Effect{Reason: "consumers must skip a kind of message that they do not know"},
 			})
 		}
+	}
+	return heirs
+}
+
+// compareNamesakes compares the messages that kept their names, for channels of which head could
+// not read all: any other message may be in the unread part.
+func (d *differ) compareNamesakes(channels contract.Pair[[]*contract.Channel], context Context) {
+	lists := contract.Both(channels, contract.Messages)
+	pairs, _ := match(lists, func(m *contract.Message) any { return m.Name })
+	for _, pair := range pairs {
+		d.compareMessage(pair, context.about(pair[contract.Old], lists[contract.Old]))
 	}
 }
 
@@ -172,8 +106,15 @@ func mediaType(contentType string) string {
 
 func (d *differ) compareMessage(messages contract.Pair[*contract.Message], context Context) {
 	was, now := messages[contract.Old], messages[contract.New]
-	if context.home = now.Origin; !d.compareGaps(was.Gaps, now.Gaps, context) {
-		return
+	context.home = now.Origin
+	unread := d.compareGaps(was.Gaps, now.Gaps, context)
+	context.mended = unread[contract.Old]
+	// No trait holds a payload, though in AsyncAPI 2 one may name its language.
+	if !slices.Contains(unread[:], true) || was.Payload == nil || now.Payload == nil || was.Payload.Language() == now.Payload.Language() {
+		d.comparePart(messages, contract.Payload, context)
+	}
+	if unread[contract.New] {
+		return // whatever else seems gone may be in the unread part
 	}
 	stated := func(kind contract.ChangeKind, what, loss string, before, after contract.Text) {
 		if before.Value != "" && before.Value != after.Value {
@@ -188,10 +129,17 @@ func (d *differ) compareMessage(messages contract.Pair[*contract.Message], conte
 	stated(contract.ContentTypeChanged, "content type", settingLoss[contract.ContentTypeChanged], content(was.ContentType), content(now.ContentType))
 	stated(contract.CorrelationChanged, "correlation location", "consumers look for it in the old place", location(was.Correlation), location(now.Correlation))
 	stated(contract.KeyChanged, "key field", keyLoss, location(was.PartitionKey), location(now.PartitionKey))
-	d.compareSettings(contract.Pair[contract.Settings]{was.Settings, now.Settings}, context)
-	for _, part := range contract.Parts {
+	for _, change := range settingChanges(was.Settings, []contract.Settings{now.Settings}) {
+		d.add(context, change)
+	}
+	for _, part := range []contract.Part{contract.Headers, contract.Key, contract.CorrelationData, contract.ResponseTopic} {
 		d.comparePart(messages, part, context)
 	}
+}
+
+// BothStringKeys reports whether two messages have the same key, a string, in whichever languages.
+func BothStringKeys(messages contract.Pair[*contract.Message]) bool {
+	return messages[contract.Old].StringKey && messages[contract.New].StringKey
 }
 
 func (d *differ) comparePart(messages contract.Pair[*contract.Message], part contract.Part, context Context) {
@@ -199,7 +147,7 @@ func (d *differ) comparePart(messages contract.Pair[*contract.Message], part con
 	was, now := schemas[contract.Old], schemas[contract.New]
 	stated := cmp.Or(was, now)
 	switch {
-	case stated == nil:
+	case stated == nil || part == contract.Key && BothStringKeys(messages):
 		return
 	case part == contract.Headers && stated.Language() == contract.JSONSchema:
 		schemas = contract.Both(schemas, func(s contract.Schema) contract.Schema { return cmp.Or(s, d.NoHeaders) })

@@ -54,6 +54,8 @@ var settings = []setting{
 	{"mqtt.qos", contract.GuaranteeLowered, "0"},
 	{"mqtt.payloadFormatIndicator", contract.ContentTypeChanged, ""},
 	{"mqtt.contentType", contract.ContentTypeChanged, ""},
+	{"reply.address", contract.RoutingChanged, ""},
+	{"reply.channel", contract.RoutingChanged, ""},
 }
 
 var settingLoss = map[contract.ChangeKind]string{
@@ -64,44 +66,25 @@ var settingLoss = map[contract.ChangeKind]string{
 	contract.RoutingChanged:       "messages no longer reach whoever is bound the old way",
 }
 
-// settingsOf merges the settings of channels and of their operations. The first to state one wins.
-func settingsOf(channels []*contract.Channel) contract.Settings {
-	var merged contract.Settings
-	add := func(own contract.Settings) {
-		for name, value := range own {
-			if _, stated := merged[name]; !stated {
-				if merged == nil {
-					merged = contract.Settings{}
-				}
-				merged[name] = value
-			}
-		}
-	}
-	for _, c := range channels {
-		add(c.Settings)
-		for _, op := range c.Operations {
-			add(op.Settings)
-		}
-	}
-	return merged
-}
-
-func (d *differ) compareSettings(all contract.Pair[contract.Settings], context Context) {
-	if len(all[contract.Old])+len(all[contract.New]) == 0 {
-		return
+// settingChanges lists the settings that none of the candidates of head keeps.
+func settingChanges(was contract.Settings, candidates []contract.Settings) (changes []contract.Change) {
+	if len(was)+len(candidates[0]) == 0 {
+		return nil
 	}
 	for _, s := range settings {
-		was, now := all[contract.Old][s.name], all[contract.New][s.name]
-		before, after := cmp.Or(was.Value, s.fallback), cmp.Or(now.Value, s.fallback)
-		if before == "" || before == after || !s.hurts(before, after) || was.Value == "" && !s.defaultHeld(all[contract.Old]) {
+		before := cmp.Or(was[s.name].Value, s.fallback)
+		if before == "" || was[s.name].Value == "" && !s.defaultHeld(was) ||
+			slices.ContainsFunc(candidates, func(now contract.Settings) bool { return !s.hurts(before, cmp.Or(now[s.name].Value, s.fallback)) }) {
 			continue
 		}
-		name := strings.TrimPrefix(strings.TrimPrefix(s.name, topicConfiguration), "kafka.")
-		d.add(context, contract.Change{
-			Kind: s.kind, Element: s.name, Before: before, After: after, Old: was.Origin, New: now.Origin,
+		now := candidates[0][s.name]
+		name, after := strings.TrimPrefix(strings.TrimPrefix(s.name, topicConfiguration), "kafka."), cmp.Or(now.Value, s.fallback)
+		changes = append(changes, contract.Change{
+			Kind: s.kind, Element: s.name, Before: before, After: after, Old: was[s.name].Origin, New: now.Origin,
 			Summary: describe(name, before, after), Forward: contract.Effect{Reason: settingLoss[s.kind]},
 		})
 	}
+	return changes
 }
 
 // defaultHeld reports whether leaving the setting out said that it has its default. With no AMQP
@@ -122,8 +105,10 @@ func (s setting) hurts(before, after string) bool {
 	case strings.HasSuffix(s.name, "cc"): // more routing keys harm nobody
 		kept := strings.Split(after, ",")
 		return slices.ContainsFunc(strings.Split(before, ","), func(key string) bool { return !slices.Contains(kept, key) })
+	case s.kind == contract.PartitionsChanged && amount(before) == amount(after):
+		return false
 	}
-	return amount(before) != amount(after) // unequal too if they are no numbers
+	return before != after
 }
 
 // amount reads a number, of which -1 means no limit. Anything else is NaN.

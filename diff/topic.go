@@ -16,7 +16,7 @@ func (d *differ) compareTopics() {
 			fresh = append(fresh, now)
 		}
 	}
-	heirs := d.indexHeirs(fresh)
+	heirs := indexHeirs(fresh)
 	for _, was := range d.base.Topics() {
 		owners := slices.DeleteFunc(slices.Clone(was.Owners()), func(c *contract.Channel) bool { return !d.Judges(c.Service) })
 		now := d.head.Topic(was.ID)
@@ -50,27 +50,60 @@ func contentOf(c *contract.Channel) (sum uint64) {
 	return sum
 }
 
-func (d *differ) indexHeirs(fresh []*contract.Topic) map[heirKey]*contract.Channel {
-	heirs := map[heirKey]*contract.Channel{}
-	for _, topic := range slices.Backward(fresh) {
+func indexHeirs(fresh []*contract.Topic) map[heirKey][]*contract.Channel {
+	heirs := map[heirKey][]*contract.Channel{}
+	for _, topic := range fresh {
 		for _, c := range topic.Channels {
-			if heirs[heirKey{c.Service, c.Key}] = c; len(c.Messages) > 0 {
-				heirs[heirKey{c.Service, contentOf(c)}] = c
+			byKey, byContent := heirKey{c.Service, c.Key}, heirKey{c.Service, contentOf(c)}
+			if heirs[byKey] = append(heirs[byKey], c); len(c.Messages) > 0 {
+				heirs[byContent] = append(heirs[byContent], c)
 			}
 		}
 	}
 	return heirs
 }
 
+// heirOf returns the new channel with the key of a vanished one, or else an unclaimed one with its messages.
+func (d *differ) heirOf(owner *contract.Channel, heirs map[heirKey][]*contract.Channel) *contract.Channel {
+	service := d.successor(owner.Service)
+	if namesakes := heirs[heirKey{service, owner.Key}]; namesakes != nil {
+		return namesakes[0]
+	}
+	for _, c := range heirs[heirKey{service, contentOf(owner)}] {
+		if !d.claimed[d.head.Topic(c.TopicID())] {
+			return c
+		}
+	}
+	return nil
+}
+
 func retirable(was, now *contract.Topic) bool {
 	return slices.ContainsFunc(was.Owners(), func(c *contract.Channel) bool { return c.Deprecated }) && (now == nil || len(now.Consumers()) == 0)
 }
 
+// retirement is the change to a retirable topic. That nobody receives from it is proved only if
+// every document that might say so was read.
+func (d *differ) retirement(was *contract.Topic, at contract.Origin) contract.Change {
+	change := contract.Change{Kind: contract.TopicRetired, Summary: "the deprecated topic " + was.Name + " was retired", Old: at}
+	unread := slices.Clone(d.head.Omitted)
+	for _, service := range d.head.Services {
+		if len(service.Gaps) > 0 || slices.ContainsFunc(service.Channels, func(c *contract.Channel) bool { return len(c.Gaps) > 0 && c.TopicID() == was.ID }) {
+			unread = append(unread, service.File())
+		}
+	}
+	if len(unread) > 0 {
+		change.Kind, change.Element = contract.Undecided, "retirement"
+		change.Forward = contract.Effect{Verdict: contract.Unknown, Reason: unread[0] + " could not be read in full, and may still receive from it"}
+		change.Backward = change.Forward
+	}
+	return change
+}
+
 // compareVanished reports a topic that head lacks, unless it only had no address and lives on.
 // It then returns the topic that it is now.
-func (d *differ) compareVanished(was *contract.Topic, owner *contract.Channel, heirs map[heirKey]*contract.Channel) *contract.Topic {
+func (d *differ) compareVanished(was *contract.Topic, owner *contract.Channel, heirs map[heirKey][]*contract.Channel) *contract.Topic {
 	service, context := d.successor(owner.Service), d.serviceContext(owner.Service, was)
-	heir := heirs[heirKey{service, owner.Key}]
+	heir := d.heirOf(owner, heirs)
 	if heir != nil && owner.Address == "" {
 		d.claimed[d.head.Topic(heir.TopicID())] = true
 		return d.head.Topic(heir.TopicID())
@@ -78,14 +111,11 @@ func (d *differ) compareVanished(was *contract.Topic, owner *contract.Channel, h
 	if service != nil && len(without(service.Gaps, owner.Service.Gaps)) > 0 {
 		return nil // it may be in the part that could not be read, which is reported
 	}
-	if heir == nil {
-		heir = heirs[heirKey{service, contentOf(owner)}]
-	}
 	change := contract.Change{Kind: contract.TopicRemoved, Summary: "topic " + was.Name + " was removed", Old: owner.Origin}
 	change.Forward.Reason = "whoever still uses the old address is cut off"
 	switch {
 	case retirable(was, nil):
-		change.Kind, change.Summary = contract.TopicRetired, "the deprecated topic "+was.Name+" was retired"
+		change = d.retirement(was, owner.Origin)
 	case heir != nil && heir.Address == "":
 		change.Summary, change.New = "topic "+was.Name+" lost its address", heir.Origin
 	case heir != nil && !d.claimed[d.head.Topic(heir.TopicID())]:
@@ -134,7 +164,13 @@ func (d *differ) compareTopic(topics contract.Pair[*contract.Topic], owners []*c
 		}
 		successor := d.successor(group[0].Service)
 		unreadOperations := successor != nil && len(without(successor.Gaps, group[0].Service.Gaps)) > 0
-		if slices.Equal(group, own) || len(own) > 0 && !d.compareGaps(gapsOf(group), gapsOf(own), context) && len(without(gapsOf(own), gapsOf(group))) > 0 {
+		if slices.Equal(group, own) {
+			continue
+		}
+		if len(own) > 0 && d.compareGaps(gapsOf(group), gapsOf(own), context)[contract.New] {
+			if does(group, contract.Send) || !produced[contract.New] {
+				d.compareNamesakes(contract.Pair[[]*contract.Channel]{group, own}, context)
+			}
 			continue
 		}
 		if !unreadOperations && !d.compareActions(topics, contract.Pair[[]*contract.Channel]{group, own}, context) {
@@ -157,25 +193,21 @@ func (d *differ) compareActions(topics contract.Pair[*contract.Topic], channels 
 	sends := contract.Both(channels, func(c []*contract.Channel) bool { return does(c, contract.Send) })
 	receives := contract.Both(channels, func(c []*contract.Channel) bool { return does(c, contract.Receive) })
 	orphaned := sends[contract.Old] && !does(topics[contract.New].Channels, contract.Send)
-	operation := func(side contract.Side, action contract.Action) contract.Origin {
+	operation := func(side contract.Side, action contract.Action) *contract.Operation {
 		ops := operationsOf(channels[side])
-		return ops[slices.IndexFunc(ops, func(op *contract.Operation) bool { return op.Action == action })].Origin
+		return ops[slices.IndexFunc(ops, func(op *contract.Operation) bool { return op.Action == action })]
 	}
 	flip := func(from, to contract.Action) contract.Change {
-		return contract.Change{
-			Kind: contract.ActionFlipped, Before: string(from), After: string(to), Old: operation(contract.Old, from), New: operation(contract.New, to),
-			Summary: fmt.Sprintf("the action of %s changed from %s to %s", context.Service, from, to),
-			Forward: contract.Effect{Reason: "the services at the other end expect messages to flow the old way"},
-		}
+		return flipped(operation(contract.Old, from), operation(contract.New, to), context)
 	}
 	switch {
 	case orphaned && retirable(topics[contract.Old], topics[contract.New]):
-		d.add(context, contract.Change{Kind: contract.TopicRetired, Summary: "the deprecated topic " + context.TopicName() + " was retired", Old: channels[contract.Old][0].Origin})
+		d.add(context, d.retirement(topics[contract.Old], channels[contract.Old][0].Origin))
 	case orphaned && receives[contract.New] && !receives[contract.Old]:
 		d.add(context, flip(contract.Send, contract.Receive))
 	case orphaned:
 		d.add(context, contract.Change{
-			Kind: contract.ProducerRemoved, Summary: "the last producer, " + channels[contract.Old][0].Service.Name + ", was removed", Old: operation(contract.Old, contract.Send),
+			Kind: contract.ProducerRemoved, Summary: "the last producer, " + channels[contract.Old][0].Service.Name + ", was removed", Old: operation(contract.Old, contract.Send).Origin,
 			Forward: contract.Effect{Reason: "consumers wait for messages that never come"},
 		})
 	case receives[contract.Old] && !sends[contract.Old] && sends[contract.New] && !receives[contract.New]:
@@ -184,13 +216,21 @@ func (d *differ) compareActions(topics contract.Pair[*contract.Topic], channels 
 		for action, has := range map[contract.Action]contract.Pair[bool]{contract.Send: sends, contract.Receive: receives} {
 			if has[contract.New] && !has[contract.Old] {
 				d.add(context, contract.Change{
-					Kind: contract.OperationAdded, After: string(action), Summary: "an operation to " + string(action) + " was added", New: operation(contract.New, action),
+					Kind: contract.OperationAdded, After: string(action), Summary: "an operation to " + string(action) + " was added", New: operation(contract.New, action).Origin,
 				})
 			}
 		}
 		return true
 	}
 	return false
+}
+
+func flipped(was, now *contract.Operation, context Context) contract.Change {
+	return contract.Change{
+		Kind: contract.ActionFlipped, Before: string(was.Action), After: string(now.Action), Old: was.Origin, New: now.Origin,
+		Summary: fmt.Sprintf("the action of %s changed from %s to %s", context.Service, was.Action, now.Action),
+		Forward: contract.Effect{Reason: "the services at the other end expect messages to flow the old way"},
+	}
 }
 
 func operationsOf(channels []*contract.Channel) (ops []*contract.Operation) {
@@ -202,26 +242,42 @@ func operationsOf(channels []*contract.Channel) (ops []*contract.Operation) {
 
 func (d *differ) compareChannels(channels contract.Pair[[]*contract.Channel], now *contract.Topic, context Context) {
 	d.compareProtocols(channels, context)
-	// Head may have moved a setting into another service's document.
-	d.compareSettings(contract.Pair[contract.Settings]{
-		settingsOf(channels[contract.Old]), settingsOf(slices.Concat(channels[contract.New], now.Channels)),
-	}, context)
-	d.compareParameters(contract.Both(channels, func(c []*contract.Channel) *contract.Channel { return c[0] }), context)
-	d.compareMessages(channels, context)
+	d.compareParameters(channels, context)
+	d.compareRoutes(channels, d.compareMessages(channels, context), now, context)
 }
 
-func (d *differ) compareProtocols(channels contract.Pair[[]*contract.Channel], context Context) {
-	families := contract.Both(channels, func(channels []*contract.Channel) map[string]contract.Origin {
+func serverProtocols(c *contract.Channel) (protocols []contract.Text) {
+	for _, server := range c.Servers {
+		protocols = append(protocols, server.Protocol)
+	}
+	return protocols
+}
+
+func familiesOf(channels contract.Pair[[]*contract.Channel], protocols func(*contract.Channel) []contract.Text) contract.Pair[map[string]contract.Origin] {
+	return contract.Both(channels, func(channels []*contract.Channel) map[string]contract.Origin {
 		found := map[string]contract.Origin{}
 		for _, c := range channels {
-			for _, server := range slices.Backward(c.Servers) {
-				if server.Protocol.Value != "" {
-					found[contract.Family(server.Protocol.Value)] = server.Protocol.Origin
+			for _, protocol := range slices.Backward(protocols(c)) {
+				if protocol.Value != "" {
+					found[contract.Family(protocol.Value)] = protocol.Origin
 				}
 			}
 		}
 		return found
 	})
+}
+
+func (d *differ) compareProtocols(channels contract.Pair[[]*contract.Channel], context Context) {
+	families := familiesOf(channels, serverProtocols)
+	if len(families[contract.Old]) == 0 || len(families[contract.New]) == 0 {
+		// Bindings are optional, so they show another protocol only if none of them stays.
+		families = familiesOf(channels, func(c *contract.Channel) []contract.Text { return c.Protocols })
+		for family := range families[contract.Old] {
+			if _, stays := families[contract.New][family]; stays {
+				return
+			}
+		}
+	}
 	names := contract.Both(families, func(f map[string]contract.Origin) []string { return slices.Sorted(maps.Keys(f)) })
 	for _, was := range names[contract.Old] {
 		if len(names[contract.New]) == 0 || slices.Contains(names[contract.New], was) {
@@ -233,27 +289,5 @@ func (d *differ) compareProtocols(channels contract.Pair[[]*contract.Channel], c
 			Kind: contract.ProtocolChanged, Before: was, After: after, Old: families[contract.Old][was], New: families[contract.New][names[contract.New][fresh]],
 			Summary: fmt.Sprintf("the protocol changed from %s to %s", was, after), Forward: contract.Effect{Reason: "clients of the old protocol are cut off"},
 		})
-	}
-}
-
-// compareParameters reports the addresses that a shorter list of a parameter's values removes.
-func (d *differ) compareParameters(channels contract.Pair[*contract.Channel], context Context) {
-	names := contract.Both(channels, func(c *contract.Channel) (names []string) {
-		contract.ExpandAddress(c.Address, func(name string) string {
-			names = append(names, name)
-			return ""
-		})
-		return names
-	})
-	for i := range min(len(names[contract.Old]), len(names[contract.New])) {
-		was, now := channels[contract.Old].Parameters[names[contract.Old][i]], channels[contract.New].Parameters[names[contract.New][i]]
-		lost := slices.DeleteFunc(slices.Clone(was), func(value string) bool { return now == nil || slices.Contains(now, value) })
-		if len(lost) > 0 {
-			d.add(context, contract.Change{
-				Kind: contract.RoutingChanged, Element: "parameter", Before: strings.Join(lost, ","), Old: channels[contract.Old].Origin, New: channels[contract.New].Origin,
-				Summary: fmt.Sprintf("the parameter {%s} can no longer be %s", names[contract.New][i], strings.Join(lost, " or ")),
-				Forward: contract.Effect{Reason: "whoever uses those addresses is cut off"},
-			})
-		}
 	}
 }

@@ -72,6 +72,19 @@ func (r *run) loadServices() {
 		context = append(r.standIns(earlier, current), context...)
 	}
 	r.head.catalog = r.catalogOf(r.head, current, context)
+	r.head.catalog.Omitted = omitted(append([]*side{r.head}, r.others...))
+}
+
+func omitted(sides []*side) (paths []string) {
+	for _, s := range sides {
+		for _, d := range s.documents {
+			if d.failure != nil {
+				paths = append(paths, d.failure.File())
+			}
+		}
+	}
+	slices.Sort(paths)
+	return paths
 }
 
 // loadContext returns the services of another repository. Where it is an older checkout of this

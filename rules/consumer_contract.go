@@ -2,6 +2,7 @@ package rules
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
 
@@ -37,34 +38,67 @@ func checkConsumerContract(p *Pass) {
 			if slices.Contains(owners, consumer) || !consumer.Does(contract.Receive) {
 				continue
 			}
-			for _, producer := range owners {
-				if !producer.Service.External || !consumer.Service.External {
-					readings = append(readings, readingsOf(p, producer, consumer)...)
-				}
-			}
+			readings = append(readings, readingsOf(p, owners, consumer)...)
 		}
 	}
-	for i, changes := range parallel.Map(readings, func(r reading) []diff.Change {
-		return diff.Schemas(r.schemas, diff.Context{Policy: diff.Policy{Mode: diff.Backward, ContentModel: p.PolicyOf(r.producer).ContentModel}})
-	}) {
+	readings = slices.DeleteFunc(readings, func(r reading) bool { return r.producer.Service.External && r.consumer.Service.External })
+	for i, changes := range parallel.Map(readings, func(r reading) []diff.Change { return r.mismatches(p) }) {
 		for _, change := range changes {
 			reportMismatch(p, readings[i], &change.Change)
 		}
 	}
 }
 
-// readingsOf leaves out the kinds of message that only one side lists: a consumer may skip some.
-func readingsOf(p *Pass, producer, consumer *contract.Channel) (readings []reading) {
-	pairs, _ := diff.PairMessages(contract.Pair[[]*contract.Message]{producer.Carries(contract.Send), consumer.Carries(contract.Receive)})
-	for _, pair := range pairs {
-		for _, part := range contract.Parts {
-			schemas := contract.Both(pair, func(m *contract.Message) contract.Schema { return m.Schema(part) })
-			if part == contract.Headers && schemas[contract.New] != nil && schemas[contract.New].Language() == contract.JSONSchema {
-				schemas[contract.Old] = cmp.Or(schemas[contract.Old], p.NoHeaders)
+func (r reading) mismatches(p *Pass) []diff.Change {
+	changes := diff.Schemas(r.schemas, diff.Context{Policy: diff.Policy{Mode: diff.Backward, ContentModel: p.PolicyOf(r.producer).ContentModel}})
+	return slices.DeleteFunc(changes, func(change diff.Change) bool {
+		outcome, _ := diff.Judge(&change.Change, diff.Backward)
+		return outcome < diff.Unproven
+	})
+}
+
+// readingsOf leaves out the kinds of message that only one side lists: a consumer may skip some,
+// though not all.
+func readingsOf(p *Pass, producers []*contract.Channel, consumer *contract.Channel) (readings []reading) {
+	received, paired := consumer.Carries(contract.Receive), false
+	for _, producer := range producers {
+		pairs, _ := diff.PairMessages(contract.Pair[[]*contract.Message]{producer.Carries(contract.Send), received})
+		for _, pair := range pairs {
+			readings = append(readings, partsOf(p, producer, consumer, pair)...)
+		}
+		paired = paired || len(pairs)+len(producer.Gaps) > 0
+	}
+	if paired || len(received) != 1 || len(consumer.Gaps) > 0 {
+		return readings
+	}
+	return closestReadings(p, producers, consumer, received[0])
+}
+
+// closestReadings holds a message that resembles none of the producers' against the one that it reads best.
+func closestReadings(p *Pass, producers []*contract.Channel, consumer *contract.Channel, received *contract.Message) (closest []reading) {
+	fewest := math.MaxInt
+	for _, producer := range producers {
+		for _, sent := range producer.Carries(contract.Send) {
+			parts, count := partsOf(p, producer, consumer, contract.Pair[*contract.Message]{sent, received}), 0
+			for _, r := range parts {
+				count += len(r.mismatches(p))
 			}
-			if !slices.Contains(schemas[:], nil) {
-				readings = append(readings, reading{producer, consumer, part, schemas})
+			if count < fewest {
+				closest, fewest = parts, count
 			}
+		}
+	}
+	return closest
+}
+
+func partsOf(p *Pass, producer, consumer *contract.Channel, pair contract.Pair[*contract.Message]) (readings []reading) {
+	for _, part := range contract.Parts {
+		schemas := contract.Both(pair, func(m *contract.Message) contract.Schema { return m.Schema(part) })
+		if part == contract.Headers && schemas[contract.New] != nil && schemas[contract.New].Language() == contract.JSONSchema {
+			schemas[contract.Old] = cmp.Or(schemas[contract.Old], p.NoHeaders)
+		}
+		if !slices.Contains(schemas[:], nil) && (part != contract.Key || !diff.BothStringKeys(pair)) {
+			readings = append(readings, reading{producer, consumer, part, schemas})
 		}
 	}
 	return readings
@@ -72,9 +106,6 @@ func readingsOf(p *Pass, producer, consumer *contract.Channel) (readings []readi
 
 func reportMismatch(p *Pass, r reading, change *contract.Change) {
 	outcome, effects := diff.Judge(change, diff.Backward)
-	if outcome < diff.Unproven {
-		return
-	}
 	// It is shown in whichever of the two documents is being linted.
 	at, other, channel := change.New.Or(r.consumer.Origin), change.Old, r.consumer
 	if r.consumer.Service.External {

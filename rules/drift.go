@@ -155,7 +155,7 @@ func sentence(change *diff.Change, topics []string) string {
 		return change.Summary
 	}
 	where := finding.List(topics, 3)
-	if change.Part == contract.Headers || change.Part == contract.Key {
+	if change.Part != "" && change.Part != contract.Payload {
 		where = "the " + string(change.Part) + " of " + where
 	}
 	switch {

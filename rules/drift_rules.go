@@ -65,7 +65,7 @@ sends and publish that it receives, which is easily flipped in a move to version
 		`Clients of the old protocol are cut off. Changing hosts, or kafka to kafka-secure, passes.`),
 	driftRule(contract.MessageRemoved, "No kind of message leaves a topic.",
 		`Consumers that wait for it get nothing. Messages pair by content and constants before name, so renaming
-one passes.`),
+one passes. Two messages that state different names are different kinds, even with one schema.`),
 	driftRule(contract.ContentTypeChanged, "No content type, content encoding or schema ID framing changes.",
 		`Consumers decode the bytes in the old way.`),
 	driftRule(contract.SchemaLanguageChanged, "No message changes its schema language.",
@@ -82,7 +82,7 @@ order and splits their history on a compacted topic.`),
 record too.`),
 	driftRule(contract.CorrelationChanged, "No correlation location moves or goes.",
 		`Consumers and tracing look for it in the old place.`),
-	driftRule(contract.RoutingChanged, "No AMQP or MQTT routing changes, and no address parameter loses a value.",
+	driftRule(contract.RoutingChanged, "No AMQP or MQTT routing or reply address changes, and no address parameter moves, changes its type or loses a value.",
 		`Messages no longer reach the queues and subscribers that are bound the old way.`),
 	driftRule(contract.Undecided, "Every change is proved compatible.",
 		`The gate passes only what it has proved. This is a change to a part that could not be read, to a pattern

@@ -23,14 +23,22 @@ func checkTagsDiffer(d *document, list *syntax.Node) {
 	}
 }
 
+// variablesOf returns the names in a template. In 2.x it follows RFC 6570, which has operators.
+func (d *document) variablesOf(template string) (names []string) {
+	contract.ExpandAddress(template, func(name string) string {
+		if d.version < v30 {
+			name = strings.TrimSuffix(strings.TrimLeft(name, "+./;"), "*")
+		}
+		names = append(names, name)
+		return ""
+	})
+	return names
+}
+
 // checkTemplate checks that each {name} of a template is declared, and returns the declarations
 // that it does not use.
 func (d *document) checkTemplate(template string, at, declared *syntax.Node, what string) (unused []*syntax.Node) {
-	var used []string
-	contract.ExpandAddress(template, func(name string) string {
-		used = append(used, name)
-		return ""
-	})
+	used := d.variablesOf(template)
 	for _, name := range used {
 		if name == "" {
 			d.invalid(at, "template", "name the "+what, "%q has an empty {}", template)
@@ -78,10 +86,23 @@ func (d *document) checkAddress(address string, at, item *syntax.Node) {
 	for _, parameter := range d.checkTemplate(address, at, parameters, "parameter") {
 		d.invalid(parameter, "template", "use it or remove it", "the parameter %q is not used in %q", parameter.Name, address)
 	}
-	// A # that is a whole last segment is a wildcard of MQTT or AMQP.
-	plain := strings.TrimSuffix(strings.TrimSuffix(address, "/#"), ".#")
-	if strings.ContainsAny(plain, "?#") && address != "#" {
+	// A # is a wildcard where it is MQTT's last level, or any word of AMQP.
+	if slices.ContainsFunc(strings.Split(strings.TrimSuffix(address, "/#"), "."), func(word string) bool {
+		return word != "#" && strings.ContainsAny(word, "?#")
+	}) {
 		d.invalid(at, "address", "describe them in bindings", "the address %q has a query or a fragment", address)
+	}
+}
+
+func exampleHeaders(d *document, n *syntax.Node) {
+	if n = d.sample(n); !n.Is(syntax.Map) {
+		d.expect(n, syntax.Map)
+	}
+}
+
+func payload(d *document, n *syntax.Node) {
+	if ref := n.Ref(); ref != nil && strings.HasPrefix(ref.Text, "#/components/messages/") && strings.Count(ref.Text, "/") == 3 {
+		d.invalid(ref, "payload", "refer to a schema, such as "+ref.Text+"/payload", "%q is a message, not a schema", ref.Text)
 	}
 }
 
@@ -110,7 +131,7 @@ func checkMessage(d *document, n *syntax.Node) {
 	}
 	for _, example := range d.get(merged, "examples").Elements() {
 		for _, part := range []contract.Part{contract.Headers, contract.Payload} {
-			sample := d.get(example, string(part))
+			sample := d.sample(d.get(example).Get(string(part)))
 			if sample == nil || message.Schema(part) == nil {
 				continue
 			}
@@ -155,6 +176,9 @@ func checkOperation(d *document, n *syntax.Node) {
 func checkReply(d *document, reply *syntax.Node) {
 	if address := d.get(reply, "channel", "address"); reply.Get("address") != nil && address.Is(syntax.String) {
 		d.invalid(reply.Get("address"), "reply", "make the channel's address null", "a reply with an address needs a channel without one")
+	}
+	if listed := reply.Get("messages"); len(listed.Elements()) > 0 && reply.Get("channel") == nil {
+		d.invalid(listed, "reply", "name the channel that has them", "a reply with messages needs a channel")
 	}
 	d.checkMessagesBelong(reply)
 }

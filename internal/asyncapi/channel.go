@@ -64,15 +64,8 @@ func (d *document) readChannel(key, item *syntax.Node) *contract.Channel {
 		c.Address, c.Origin = topic.Value, topic.Origin
 	}
 	d.readChannelServers(c, item)
-	for _, parameter := range d.get(item, "parameters").Members() {
-		if values := cmp.Or(d.get(parameter, "enum"), d.get(parameter, "schema", "enum")); values != nil {
-			if c.Parameters == nil {
-				c.Parameters = map[string][]string{}
-			}
-			c.Parameters[parameter.Name] = values.Scalars()
-		}
-	}
-	d.noteKafka(c, item)
+	c.Parameters = d.readParameters(c.Address, d.get(item, "parameters"))
+	d.noteProtocols(c, item)
 	d.mapping(item.Get("bindings"), &c.Gaps)
 	if d.version >= v30 {
 		for _, member := range d.mapping(item.Get("messages"), &c.Gaps).Members() {
@@ -90,8 +83,28 @@ func (d *document) readChannel(key, item *syntax.Node) *contract.Channel {
 	return c
 }
 
-func (d *document) noteKafka(c *contract.Channel, holder *syntax.Node) {
-	c.Kafka = c.Kafka || d.get(holder, "bindings").Get("kafka") != nil
+func (d *document) readParameters(address string, declared *syntax.Node) (parameters []contract.Parameter) {
+	for _, name := range d.variablesOf(address) {
+		n := d.get(declared, name)
+		parameter := contract.Parameter{Name: name, Known: n != nil, Values: d.get(n, "enum").Scalars()}
+		if at := n.Get("schema"); at != nil {
+			shape := d.schema(at, "").Shape()
+			parameter.Known, parameter.Values = !shape.Unread, shape.Values
+			if shape.Types&contract.AnyJSON != contract.AnyJSON {
+				parameter.Types = shape.Types
+			}
+		}
+		parameters = append(parameters, parameter)
+	}
+	return parameters
+}
+
+func (d *document) noteProtocols(c *contract.Channel, holder *syntax.Node) {
+	for _, binding := range d.get(holder, "bindings").Members() {
+		if c.Kafka = c.Kafka || binding.Name == "kafka"; slices.Contains(protocols, binding.Name) {
+			c.Protocols = append(c.Protocols, contract.Text{Origin: binding.KeyPlace(), Value: binding.Name})
+		}
+	}
 }
 
 func (d *document) readChannelServers(c *contract.Channel, item *syntax.Node) {
@@ -129,7 +142,7 @@ func (d *document) addMessage(c *contract.Channel, at *syntax.Node) *contract.Me
 	}
 	message := d.message(n)
 	if merged, _ := d.withTraits(n); !slices.Contains(c.Messages, message) {
-		d.noteKafka(c, merged)
+		d.noteProtocols(c, merged)
 		c.Messages = append(c.Messages, message)
 	}
 	return message
@@ -145,7 +158,7 @@ func (d *document) addOperation(c *contract.Channel, at, merged *syntax.Node, ac
 	if backoff := d.get(merged, "x-retry", "backoff"); backoff != nil && !backoff.Is(syntax.Null) {
 		op.Retry.Backoff = cmp.Or(backoff.Scalar(), string(backoff.JSON()))
 	}
-	d.noteKafka(c, merged)
+	d.noteProtocols(c, merged)
 	c.Operations = append(c.Operations, op)
 	return op
 }
@@ -188,20 +201,38 @@ func (d *document) readOperations() {
 			d.service.Gaps = append(d.service.Gaps, brokenAt(cmp.Or(n.Get("action"), n)))
 			continue
 		}
-		if c := d.operate(member, n, merged, action); c != nil {
-			c.Gaps = append(c.Gaps, gaps...)
+		request := d.operate(member, n, merged, action)
+		if request != nil {
+			request.Channel.Gaps = append(request.Channel.Gaps, gaps...)
 		}
 		if action == contract.Send {
 			answer = contract.Receive
 		}
-		if reply := d.follow(n.Get("reply"), &d.service.Gaps); reply.Get("channel") != nil {
-			d.operate(n.Get("reply"), reply, merged, answer)
+		reply := d.follow(n.Get("reply"), &d.service.Gaps)
+		var response *contract.Operation
+		if reply.Get("channel") != nil {
+			response = d.operate(n.Get("reply"), reply, merged, answer)
+		}
+		if request != nil && reply != nil {
+			d.noteReply(request, response, reply)
 		}
 	}
 }
 
+// noteReply puts where a request is answered among its settings.
+func (d *document) noteReply(request, response *contract.Operation, reply *syntax.Node) {
+	if request.Settings == nil {
+		request.Settings = contract.Settings{}
+	}
+	at := location(d.mapping(reply.Get("address"), &request.Channel.Gaps).Get("location"))
+	request.Settings["reply.address"] = contract.Text{Origin: at.Origin, Value: at.Expression()}
+	if response != nil && response.Channel.Address != "" {
+		request.Settings["reply.channel"] = contract.Text{Origin: reply.Get("channel").Place(), Value: response.Channel.TopicID()}
+	}
+}
+
 // operate adds a 3.x operation, or its reply, to the channel that it names.
-func (d *document) operate(at, n, merged *syntax.Node, action contract.Action) *contract.Channel {
+func (d *document) operate(at, n, merged *syntax.Node, action contract.Action) *contract.Operation {
 	item := d.mapping(n.Get("channel"), &d.service.Gaps)
 	if item == nil {
 		return nil
@@ -223,5 +254,5 @@ func (d *document) operate(at, n, merged *syntax.Node, action contract.Action) *
 			op.Messages = append(op.Messages, message)
 		}
 	}
-	return c
+	return op
 }

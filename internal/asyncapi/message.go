@@ -14,7 +14,7 @@ func (d *document) message(at *syntax.Node) *contract.Message {
 	}
 	n, gaps := d.withTraits(at)
 	m := &contract.Message{
-		Origin: at.KeyPlace(), Name: messageName(n), Gaps: gaps, Settings: d.settings(nil, n),
+		Origin: at.KeyPlace(), Name: messageName(n), Named: n.Get("name").Scalar() != "", Gaps: gaps, Settings: d.settings(nil, n),
 		ContentType:  cmp.Or(d.get(n, "contentType"), d.get(d.root, "defaultContentType")).Stated(),
 		PartitionKey: location(n.Get("x-partition-key")), Via: map[contract.Part]contract.Origin{},
 	}
@@ -32,8 +32,15 @@ func (d *document) message(at *syntax.Node) *contract.Message {
 	}
 	m.Payload = part(contract.Payload, n.Get("payload"), d.get(n, "schemaFormat").Scalar())
 	m.Headers = part(contract.Headers, n.Get("headers"), "")
-	key := d.mapping(d.mapping(n.Get("bindings"), &m.Gaps).Get("kafka"), &m.Gaps).Get("key")
+	bound := d.mapping(n.Get("bindings"), &m.Gaps)
+	key := d.mapping(bound.Get("kafka"), &m.Gaps).Get("key")
 	m.Key = part(contract.Key, key, d.keyFormat(key, m.Payload))
+	m.StringKey = key != nil && isAnyString(d.trail(key).last)
+	mqtt := d.mapping(bound.Get("mqtt"), &m.Gaps)
+	m.CorrelationData = part(contract.CorrelationData, mqtt.Get("correlationData"), "")
+	if topic := mqtt.Get("responseTopic"); topic.Is(syntax.Map) {
+		m.ResponseTopic = part(contract.ResponseTopic, topic, "")
+	}
 	d.readExamples(m, n)
 	return m
 }
@@ -55,7 +62,7 @@ func location(n *syntax.Node) contract.Location {
 func (d *document) readExamples(m *contract.Message, n *syntax.Node) {
 	for _, example := range d.get(n, "examples").Elements() {
 		for _, part := range []contract.Part{contract.Headers, contract.Payload} {
-			sample := d.get(example, string(part))
+			sample := d.sample(d.get(example).Get(string(part)))
 			if sample == nil {
 				continue
 			}
@@ -68,6 +75,14 @@ func (d *document) readExamples(m *contract.Message, n *syntax.Node) {
 			}
 		}
 	}
+}
+
+// sample returns the data of an example. A $ref beside other keys is data too, unless it leads somewhere.
+func (d *document) sample(n *syntax.Node) *syntax.Node {
+	if _, gap := d.quiet.Deref(n); gap != nil && len(n.Items) > 1 {
+		return n
+	}
+	return d.get(n)
 }
 
 // sizeOf returns about how many bytes a value takes as JSON.

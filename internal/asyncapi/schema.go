@@ -167,11 +167,19 @@ func (d *document) keyFormat(key *syntax.Node, payload contract.Schema) string {
 		return ""
 	}
 	key = d.trail(key).last
+	kind := key.Get("type")
 	if key.Is(syntax.String) || key.Is(syntax.List) || key.Get("logicalType") != nil ||
-		slices.Contains([]string{"int", "long", "float", "double", "bytes", "map"}, key.Get("type").Scalar()) {
+		kind.Is(syntax.String) && !slices.Contains([]string{"null", "boolean", "integer", "number", "string", "array", "object"}, kind.Text) {
 		return avroFormat
 	}
 	return ""
+}
+
+// isAnyString reports whether a schema says "a string" and no more.
+func isAnyString(n *syntax.Node) bool {
+	return cmp.Or(n.Get("type"), n).Scalar() == "string" && !slices.ContainsFunc(n.Members(), func(member *syntax.Node) bool {
+		return !slices.Contains([]string{"type", "title", "description", "doc", "examples"}, member.Name)
+	})
 }
 
 // stamp identifies the content of a schema that cannot be read, and of what it refers to.

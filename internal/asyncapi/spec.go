@@ -68,7 +68,7 @@ func serverForms() (server, variable form) {
 
 func messageForms() (message, trait form) {
 	example := (&object{name: "an example", fields: fields{
-		"name": optional(text), "summary": optional(text), "headers": optional(mapOf(nil, anything)), "payload": optional(anything),
+		"name": optional(text), "summary": optional(text), "headers": optional(exampleHeaders), "payload": optional(anything),
 	}}).form()
 	shared := documentation().with(fields{
 		"messageId": optional(text).from(v24).in2(), "name": optional(text), "title": optional(text), "deprecated": optional(boolean),
@@ -76,7 +76,7 @@ func messageForms() (message, trait form) {
 		"contentType": optional(text), "bindings": optional(messageBindings), "examples": optional(listOf(example)),
 	})
 	trait = objectOf("a message trait", shared)
-	return objectOf("a message", shared.with(fields{"payload": optional(anything), "traits": optional(listOf(trait))}), checkMessage), trait
+	return objectOf("a message", shared.with(fields{"payload": optional(payload), "traits": optional(listOf(trait))}), checkMessage), trait
 }
 
 func operationForms(message, channel form) (operation, trait, reply, replyAddress form) {
@@ -116,7 +116,7 @@ var specification = sync.OnceValue(func() form {
 	parameter := objectOf("a parameter", fields{
 		"description": optional(prose), "location": optional(expression), "schema": optional(schema).in2(),
 		"enum": optional(listOf(text)).in3(), "default": optional(text).in3(), "examples": optional(listOf(text)).in3(),
-	}, described("the parameter"))
+	}, described("the parameter"), checkVariableDefault)
 
 	var channel form
 	operation, operationTrait, reply, replyAddress := operationForms(message, func(d *document, n *syntax.Node) { channel(d, n) })

@@ -21,6 +21,9 @@ func bindings(level string, known map[string]fields) form {
 	for protocol, own := range known {
 		closed := object{name: "the " + protocol + " " + level + " binding", fields: fields{"bindingVersion": optional(label)}.with(own)}
 		open := closed
+		if protocol == "kafka" {
+			closed.fields = closed.fields.with(fields{"bindingVersion": optional(oneOf("0.1.0", "0.2.0", "0.3.0", "0.4.0", "0.5.0", "latest"))})
+		}
 		open.open = protocol != "kafka" // the 2.x specification's own examples stray from these bindings
 		forms[protocol] = byMajor(open.form(), closed.form())
 	}
@@ -31,6 +34,8 @@ func bindings(level string, known map[string]fields) form {
 		case strings.HasPrefix(n.Name, "x-"):
 		case closest != n.Name && (d.version >= v30 || closest != ""):
 			d.invalid(n, "unknown", suggest.Among(n.Name, protocols), "there is no binding for %q", n.Name)
+		case d.version >= v30:
+			d.expect(n, syntax.Map)
 		}
 		d.service.Bindings = append(d.service.Bindings, contract.Text{Origin: n.KeyPlace(), Value: n.Name})
 	})
@@ -80,6 +85,7 @@ var (
 				"name": words, "durable": flag, "exclusive": flag, "autoDelete": flag, "vhost": words,
 			}}).form()),
 		},
+		"mqtt": {},
 	})
 
 	operationBindings = bindings("operation", map[string]fields{
