@@ -12,8 +12,8 @@ import (
 // message or no action where the document names none.
 type route struct {
 	routeKey
-	channel  *contract.Channel
-	settings contract.Settings
+	// ofChannel holds the settings without the operation's own.
+	settings, ofChannel contract.Settings
 }
 
 type routeKey struct {
@@ -21,35 +21,42 @@ type routeKey struct {
 	message *contract.Message
 }
 
-// channelSettings returns a channel's own settings, and what its siblings say of the Kafka topic that they share.
-func channelSettings(c *contract.Channel, siblings []*contract.Channel) contract.Settings {
+// topicSettings returns what any of some channels says of the Kafka topic that they share.
+func topicSettings(channels []*contract.Channel) contract.Settings {
 	all := contract.Settings{}
-	for _, sibling := range slices.Backward(siblings) {
-		maps.Copy(all, sibling.Settings)
+	for _, c := range slices.Backward(channels) {
+		maps.Copy(all, c.Settings)
 	}
 	maps.DeleteFunc(all, func(name string, _ contract.Text) bool { return !strings.HasPrefix(name, "kafka.") })
-	maps.Copy(all, c.Settings)
+	return all
+}
+
+func overlay(under, over contract.Settings) contract.Settings {
+	if len(over) == 0 {
+		return under
+	}
+	all := maps.Clone(under)
+	maps.Copy(all, over)
 	return all
 }
 
 func routesOf(channels []*contract.Channel) (routes []route) {
+	ofTopic := topicSettings(channels)
 	for _, c := range channels {
+		ofChannel := overlay(ofTopic, c.Settings)
 		add := func(action contract.Action, messages []*contract.Message, settings contract.Settings) {
 			if len(messages) == 0 {
 				messages = []*contract.Message{nil}
 			}
 			for _, m := range messages {
-				routes = append(routes, route{routeKey{action, m}, c, settings})
+				routes = append(routes, route{routeKey{action, m}, settings, ofChannel})
 			}
 		}
-		shared := channelSettings(c, channels)
 		if len(c.Operations) == 0 {
-			add("", c.Messages, shared)
+			add("", c.Messages, ofChannel)
 		}
 		for _, op := range c.Operations {
-			settings := maps.Clone(shared)
-			maps.Copy(settings, op.Settings)
-			add(op.Action, op.Messages, settings)
+			add(op.Action, op.Messages, overlay(ofChannel, op.Settings))
 		}
 	}
 	return routes
@@ -71,7 +78,7 @@ func (d *differ) compareRoutes(channels contract.Pair[[]*contract.Channel], heir
 			candidates = current[routeKey{action: r.action}]
 		}
 		if candidates == nil { // the operation is gone, and its own settings with it
-			was, candidates = channelSettings(r.channel, channels[contract.Old]), current[routeKey{}]
+			was, candidates = r.ofChannel, current[routeKey{}]
 		}
 		for _, change := range settingChanges(was, withMoved(candidates, was, topic)) {
 			if key := [3]string{change.Element, change.Before, change.After}; !reported[key] {
@@ -99,8 +106,7 @@ func withMoved(candidates []contract.Settings, was contract.Settings, topic *con
 	}
 	completed := make([]contract.Settings, len(candidates))
 	for i, own := range candidates {
-		completed[i] = maps.Clone(moved)
-		maps.Copy(completed[i], own)
+		completed[i] = overlay(moved, own)
 	}
 	return completed
 }

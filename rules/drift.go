@@ -151,7 +151,7 @@ func subjectOf(use *diff.Change) string {
 
 // sentence says what changed, and where.
 func sentence(change *diff.Change, topics []string) string {
-	if len(topics) == 0 || change.Kind == contract.TopicAdded || change.Kind == contract.TopicRemoved || change.Kind == contract.TopicRetired {
+	if len(topics) == 0 || change.Kind == contract.TopicAdded || change.Kind == contract.TopicRemoved || strings.HasSuffix(change.Summary, " retired") {
 		return change.Summary
 	}
 	where := finding.List(topics, 3)
