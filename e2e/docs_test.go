@@ -130,7 +130,7 @@ func checkWorkflow(t *testing.T, body string) {
 		p = p.with("INPUT_" + strings.ToUpper(strings.ReplaceAll(name, "-", "_")) + "=" + value)
 	}
 	p.commit()
-	contains(t, p.with("RUNNER_TEMP="+t.TempDir()).gate(1, "action").stdout, "::error file=telemetry.yaml")
+	contains(t, p.with("RUNNER_TEMP="+t.TempDir()).gate(1, "action").stdout, ",file=telemetry.yaml,line=2,")
 }
 
 func checkGitLabJob(t *testing.T, body string) {

@@ -88,22 +88,32 @@ func (r *run) dropExisting(findings []finding.Finding) []finding.Finding {
 	if !r.OnlyNew || r.job != checking || len(findings) == 0 {
 		return findings
 	}
+	earlier := rules.Lint(&rules.Input{Head: r.base.catalog, Options: r.head.policies, NoHeaders: jsonschema.NoHeaders()})
+	bySubject := func(f *finding.Finding) []string { return f.Subjects }
+	// A subject may hold a key or a title, which a harmless rename changes.
+	byWording := func(f *finding.Finding) []string {
+		return slices.Repeat([]string{finding.Subject(append([]string{f.File(), f.Message}, f.Topics...)...)}, len(f.Subjects))
+	}
+	fresh := unmatched(unmatched(findings, earlier, bySubject), unmatched(earlier, findings, bySubject), byWording)
+	r.result.Existing = len(findings) - len(fresh)
+	return fresh
+}
+
+// unmatched returns the findings that others do not have, each of which stands for one only.
+func unmatched(findings, others []finding.Finding, keys func(*finding.Finding) []string) []finding.Finding {
 	known := map[[2]string]int{}
-	for _, f := range rules.Lint(&rules.Input{Head: r.base.catalog, Options: r.head.policies, NoHeaders: jsonschema.NoHeaders()}) {
-		for _, subject := range f.Subjects {
-			known[[2]string{f.Rule, subject}]++
+	for i := range others {
+		for _, key := range keys(&others[i]) {
+			known[[2]string{others[i].Rule, key}]++
 		}
 	}
-	return slices.DeleteFunc(findings, func(f finding.Finding) bool {
-		existing := true
-		for _, subject := range f.Subjects {
-			known[[2]string{f.Rule, subject}]--
-			existing = existing && known[[2]string{f.Rule, subject}] >= 0
+	return slices.DeleteFunc(slices.Clone(findings), func(f finding.Finding) bool {
+		matched := true
+		for _, key := range keys(&f) {
+			known[[2]string{f.Rule, key}]--
+			matched = matched && known[[2]string{f.Rule, key}] >= 0
 		}
-		if existing {
-			r.result.Existing++
-		}
-		return existing
+		return matched
 	})
 }
 

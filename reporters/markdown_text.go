@@ -51,6 +51,10 @@ func prose(text string) string {
 		}
 		body := strings.TrimRight(word, ",:;.")
 		punctuation := word[len(body):]
+		if len(body) > 2 && body[0] == '(' && body[len(body)-1] == ')' && len(punctuation) < 2 {
+			words[i] = "(" + code(body[1:len(body)-1]) + ")" + punctuation
+			continue
+		}
 		if len(body) > 2 && (body[0] == '"' || body[0] == '`') && body[len(body)-1] == body[0] {
 			body = body[1 : len(body)-1]
 		}

@@ -225,7 +225,7 @@ func details(f *finding.Finding) (lines []detail) {
 func plainLines(f *finding.Finding) []string {
 	lines := []string{Clean(f.Message)}
 	for _, d := range details(f) {
-		lines = append(lines, Clean(cmp.Or(d.label, "-")+": "+d.text))
+		lines = append(lines, Clean(strings.TrimPrefix(d.label+": "+d.text, ": ")))
 	}
 	return append(lines, "fingerprint: "+f.Fingerprint())
 }

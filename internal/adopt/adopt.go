@@ -73,7 +73,7 @@ func inferDeadLetters(addresses []string) (*rules.Pattern, Setting) {
 		}
 	}
 	pattern, fitting := bestPattern(append([]string{rules.DefaultDeadLetterPattern}, slices.Sorted(maps.Keys(forms))...), addresses)
-	because := fmt.Sprintf("%d of the topics are dead-letter topics of this form", fitting)
+	because := fmt.Sprintf("dead-letter topics of this form: %d", fitting)
 	if fitting == 0 {
 		because = "no dead-letter topic was found, so this is the default"
 	}
@@ -111,7 +111,7 @@ func inferTopics(addresses []string) Setting {
 		forms[formOf(address)], firstSegments[first] = true, true
 	}
 	pattern, fitting := bestPattern(append([]string{rules.DefaultTopicPattern}, slices.Sorted(maps.Keys(forms))...), addresses)
-	s := Setting{"topic-pattern", pattern.String(), fmt.Sprintf("%d of the %d Kafka topics have this form", fitting, len(addresses))}
+	s := Setting{"topic-pattern", pattern.String(), fmt.Sprintf("this fits %d of %d Kafka topics", fitting, len(addresses))}
 	switch {
 	case len(addresses) == 0:
 		s.Because = "no Kafka topic was found, so this is the default"
@@ -145,7 +145,7 @@ func inferEnvelope(messages []*contract.Message) Setting {
 		}
 	}
 	if 2*most >= len(messages) {
-		return Setting{"envelope", best, fmt.Sprintf("%d of the %d messages have this envelope", most, len(messages))}
+		return Setting{"envelope", best, fmt.Sprintf("this fits %d of %d messages", most, len(messages))}
 	}
 	common := slices.DeleteFunc(slices.Clone(metadataNames), func(name string) bool {
 		return slices.ContainsFunc(messages, func(m *contract.Message) bool {

@@ -47,19 +47,24 @@ func (c *Config) Loosened(base *Config) (lines []string) {
 		"contracts", "exclude", "base", "refs", "proto-roots", "topic-pattern", "dead-letter-pattern", "envelope",
 		"protocols", "payload-formats", "partition-key", "overrides",
 	} {
-		if was, now := shown(base.root.Get(name)), shown(c.root.Get(name)); was != now {
+		if was, now := base.shown(name), c.shown(name); was != now {
 			note(name, was, now)
 		}
 	}
 	return lines
 }
 
-func shown(n *syntax.Node) string {
-	switch {
-	case present(n) == nil:
+// shown returns the value of a key. Stating a default is the same as leaving it out.
+func (c *Config) shown(key string) string {
+	defaults := map[string]string{
+		"topic-pattern": rules.DefaultTopicPattern, "dead-letter-pattern": rules.DefaultDeadLetterPattern, "envelope": rules.Envelopes[0].Name,
+	}
+	switch n := c.root.Get(key); {
+	case present(n) == nil || n.Is(syntax.String) && n.Text == defaults[key]:
 		return "default"
 	case n.Kind < syntax.List:
 		return n.Text
+	default:
+		return string(n.JSON())
 	}
-	return string(n.JSON())
 }
