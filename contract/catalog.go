@@ -12,7 +12,10 @@ type Catalog struct {
 	Services []*Service
 	// Schemas are contracts of their own, which no document references.
 	Schemas []*Standalone
-	REST    []*RESTDocument
+	// Compared holds, in the base, the changes of the files that can only be compared all together,
+	// by their paths there.
+	Compared map[string][]Change
+	REST     []*RESTDocument
 	// Unreadable are the contract files that did not parse.
 	Unreadable []Unreadable
 	// Omitted are the paths of all documents that did not parse, those that are only context included.

@@ -1,7 +1,9 @@
 package diff
 
 import (
+	"maps"
 	"path"
+	"slices"
 
 	"github.com/contract-gate/contract-gate/contract"
 )
@@ -29,5 +31,12 @@ func (d *differ) compareStandalones() {
 	}
 	for _, now := range lone[contract.New] {
 		d.add(contextOf(now), contract.Change{Kind: contract.TypeAdded, Summary: "the schema " + now.Path + " was added", New: now.Schema.Place()})
+	}
+	for _, name := range slices.Sorted(maps.Keys(d.base.Compared)) {
+		if context := (Context{File: name, Policy: d.PolicyFor("", name)}); context.Policy.Mode != None {
+			for _, change := range d.base.Compared[name] {
+				d.add(context, change)
+			}
+		}
 	}
 }

@@ -1,38 +1,61 @@
 package gate
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/contract-gate/contract-gate/contract"
+	"github.com/contract-gate/contract-gate/internal/parallel"
+	"github.com/contract-gate/contract-gate/internal/schema/protobuf"
 	"github.com/contract-gate/contract-gate/internal/syntax"
 )
 
-// compareProtobufFiles adds the .proto files that changed to both sides.
+// compareProtobufFiles compares and lints the .proto files that changed, or depend on one that did.
+// It looks at all of them even when the run has paths, since a file or type may have moved in or out.
 func (r *run) compareProtobufFiles() {
-	changed := func(s, other *side) []*candidate {
-		contents := map[string]string{}
-		for _, c := range other.ofKind(protobufFile) {
-			contents[c.key] = other.Revision.KnownID(c.file.Path)
+	earlier, before := r.base.protobufSet()
+	current, after := r.head.protobufSet()
+	if len(before)+len(after) == 0 {
+		return
+	}
+	var linted contract.Pair[[]*candidate]
+	var importers []contract.Pair[*candidate]
+	r.base.catalog.Compared = map[string][]contract.Change{}
+	for _, file := range earlier.Compare(current) {
+		was, now := before[file.Keys[contract.Old]], after[file.Keys[contract.New]]
+		name := cmp.Or(was, now).path
+		if !r.selectsProtobuf(r.base, was, file.Through[contract.Old]) && !r.selectsProtobuf(r.head, now, file.Through[contract.New]) {
+			file.Changes = slices.DeleteFunc(file.Changes, func(c contract.Change) bool { return !underAny(r.head.Paths, c.New.File()) })
+			if was, now = nil, nil; len(file.Changes) == 0 {
+				continue
+			}
 		}
-		return slices.DeleteFunc(s.ofKind(protobufFile), func(c *candidate) bool {
-			// A file that is named may be the same and import others that are not.
-			return contents[c.key] == s.Revision.KnownID(c.file.Path) && (!c.named || r.job != diffing) || !r.selects(s, c.path, nil)
-		})
-	}
-	if was, now := changed(r.base, r.head), changed(r.head, r.base); len(was)+len(now) > 0 {
 		r.result.Touched = true
-		r.addProtobuf(r.base, was)
-		r.addProtobuf(r.head, now)
+		r.base.catalog.Compared[name] = append(r.base.catalog.Compared[name], file.Changes...)
+		if was != nil && file.Through[contract.Old] != nil {
+			importers = append(importers, contract.Pair[*candidate]{was, now})
+			continue
+		}
+		for side, c := range []*candidate{was, now} {
+			if c != nil {
+				linted[side] = append(linted[side], c)
+			}
+		}
 	}
+	r.addProtobuf(r.base, linted[contract.Old])
+	r.addProtobuf(r.head, linted[contract.New])
+	r.lintImporters(importers)
 }
 
-// addProtobuf adds .proto files as one contract.
-func (r *run) addProtobuf(s *side, candidates []*candidate) {
-	files, unlinted := map[string]*syntax.File{}, map[*contract.Source]bool{}
-	referenced := s.referenced()
-	for _, c := range candidates {
-		files[c.key] = c.file
-		unlinted[c.file.Source] = c.unlinted || referenced[c.file.Path] // its documents report on it
+func (r *run) selectsProtobuf(s *side, c *candidate, imports []string) bool {
+	return c != nil && (r.selects(s, c.path, nil) || slices.ContainsFunc(imports, func(name string) bool { return r.selects(s, name, nil) }))
+}
+
+// protobufSet returns a side's .proto files as a set, and by their keys.
+func (s *side) protobufSet() (*protobuf.Set, map[string]*candidate) {
+	files, candidates := map[string]*syntax.File{}, map[string]*candidate{}
+	for _, c := range s.ofKind(protobufFile) {
+		files[c.key], candidates[c.key] = c.file, c
 	}
 	var payloads []contract.Schema
 	for _, topic := range s.catalog.Topics() {
@@ -40,7 +63,34 @@ func (r *run) addProtobuf(s *side, candidates []*candidate) {
 			payloads = append(payloads, m.Payload, m.Headers, m.Key)
 		}
 	}
-	set, problems := s.protobuf.Set(files, payloads)
-	s.catalog.Schemas = append(s.catalog.Schemas, &contract.Standalone{Path: "*.proto", Schema: set})
-	s.addProblems(slices.DeleteFunc(problems, func(p contract.Problem) bool { return unlinted[p.Source] }))
+	return s.protobuf.Set(files, payloads), candidates
+}
+
+// addProtobuf adds the problems of .proto files.
+func (r *run) addProtobuf(s *side, candidates []*candidate) {
+	s.addProblems(slices.Concat(s.protobufProblems(candidates)...))
+}
+
+func (s *side) protobufProblems(candidates []*candidate) [][]contract.Problem {
+	referenced := s.referenced()
+	return parallel.Map(candidates, func(c *candidate) []contract.Problem {
+		if c.unlinted || referenced[c.file.Path] { // its documents report on it
+			return nil
+		}
+		return s.protobuf.Problems(c.file)
+	})
+}
+
+// lintImporters adds the problems that unchanged files have got from what they import.
+func (r *run) lintImporters(importers []contract.Pair[*candidate]) {
+	var current []*candidate
+	for _, pair := range importers {
+		current = append(current, pair[contract.New])
+	}
+	for i, problems := range r.head.protobufProblems(current) {
+		earlier := r.base.protobuf.Problems(importers[i][contract.Old].file)
+		r.head.addProblems(slices.DeleteFunc(slices.Clone(problems), func(p contract.Problem) bool {
+			return slices.ContainsFunc(earlier, func(old contract.Problem) bool { return old.Subject == p.Subject })
+		}))
+	}
 }

@@ -40,7 +40,7 @@ func Drift(input *Input, base string) (findings, compatible []finding.Finding) {
 		change := &input.Changes[i]
 		e := judge(change, input.Options.For(change.TopicName(), change.File))
 		key := editKey{change.Kind, change.Old, change.New, change.Before, change.After, e.outcome, change.Element, ""}
-		if !change.Old.Known() || !change.New.Known() || strings.Contains(change.Summary, change.TopicName()) && change.Topic != nil {
+		if !change.Old.Known() || !change.New.Known() || strings.Contains(change.Summary, change.TopicName()) && change.Topic != nil && change.Part == "" {
 			key.inPart = change.Summary
 		}
 		if byKey[key] == nil {

@@ -101,7 +101,7 @@ func (c *codec) describeField(m member) *descriptorpb.FieldDescriptorProto {
 	if !m.packed {
 		features.RepeatedFieldEncoding = descriptorpb.FeatureSet_EXPANDED.Enum()
 	}
-	if !m.verifiesUTF8 {
+	if m.utf8 != verified {
 		features.Utf8Validation = descriptorpb.FeatureSet_NONE.Enum()
 	}
 	return f
@@ -208,8 +208,10 @@ func (m member) scalarView(value protoreflect.Value) any {
 		}
 	}
 	switch native := value.Interface().(type) {
-	case bool, string:
+	case bool:
 		return native
+	case string:
+		return strings.ToValidUTF8(native, "\uFFFD")
 	case []byte:
 		return base64.StdEncoding.EncodeToString(native)
 	case float32, float64:

@@ -45,8 +45,13 @@ type visit struct {
 // comparison walks pairs of types breadth first, and each pair once.
 type comparison struct {
 	extensions contract.Pair[map[string][]member]
-	// skipShared passes over a type that both sides take from one unchanged file.
-	skipShared bool
+	// passOver, if set, tells the pairs that are compared elsewhere.
+	passOver func(contract.Pair[named]) bool
+	// packages is a package and its new name, whose change is reported once and not for each field.
+	packages contract.Pair[string]
+	// trustNames is set against a registry, which has common imports built in and keeps others that
+	// a repository lacks.
+	trustNames bool
 	seen       map[contract.Pair[*definition]]bool
 	// structures holds the verdicts on pairs of types that have different names.
 	structures map[contract.Pair[*definition]]contract.Pair[contract.Effect]
@@ -65,15 +70,15 @@ func (c *comparison) add(change contract.Change) { c.changes = append(c.changes,
 
 func (c *comparison) enqueue(types contract.Pair[named], t *trail) {
 	key := contract.Pair[*definition]{types[contract.Old].definition, types[contract.New].definition}
-	if !c.seen[key] && (!c.skipShared || key[contract.Old] != key[contract.New]) {
+	if !c.seen[key] && (c.passOver == nil || !c.passOver(types)) {
 		c.seen[key] = true
 		c.queue = append(c.queue, visit{types, t})
 	}
 }
 
 func (c *comparison) run() []contract.Change {
-	for i := 0; i < len(c.queue); i++ { //nolint:intrange // comparing a pair adds more
-		types, t := c.queue[i].types, c.queue[i].trail
+	for ; len(c.queue) > 0; c.queue = c.queue[1:] {
+		types, t := c.queue[0].types, c.queue[0].trail
 		was, now := types[contract.Old], types[contract.New]
 		c.compareReservations(was.definition, now.definition, t)
 		if was.isEnum {
@@ -206,17 +211,58 @@ func pairUp[T any](lists contract.Pair[[]T], identify func(T) (string, int32), v
 	}
 }
 
-// sameType reports whether two fields name the same type. One that is not found goes by its name.
-func sameType(m contract.Pair[member]) bool {
+func breaksBothWays(change contract.Change, reason string) contract.Change {
+	change.Backward = contract.Effect{Verdict: contract.Breaks, Reason: reason}
+	change.Forward = change.Backward
+	return change
+}
+
+// repackage returns a full name as it is in another package.
+func repackage(name, from, to string) string {
+	if rest, inside := strings.CutPrefix(name, from+"."); inside {
+		return qualify(to, rest)
+	}
+	if from == "" {
+		return qualify(to, name)
+	}
+	return name
+}
+
+// sameType reports whether two fields have the same type. One that neither side has goes by its name.
+func (c *comparison) sameType(m contract.Pair[member]) bool {
 	was, now := m[contract.Old], m[contract.New]
 	switch {
 	case was.typeName == "" || now.typeName == "":
 		return was.kind == now.kind
 	case was.unresolved() || now.unresolved():
-		a, b := "."+was.typeText(), "."+now.typeText()
-		return strings.HasSuffix(a, b) && now.unresolved() || strings.HasSuffix(b, a) && was.unresolved()
+		alike := slices.ContainsFunc(was.possibleNames(), func(name string) bool { return slices.Contains(now.possibleNames(), name) })
+		return alike && (was.unresolved() == now.unresolved() || c.trustNames || absenceIsExplained(m))
 	case was.isMap() && now.isMap():
 		return true // their keys and values are compared as fields
 	}
-	return was.target.name == now.target.name && was.isEnum() == now.isEnum() && was.isMap() == now.isMap()
+	moved := was.target.file.pkg == c.packages[contract.Old] && now.target.name == repackage(was.target.name, c.packages[contract.Old], c.packages[contract.New]) &&
+		now.unit.resolve("", was.target.name).definition == nil
+	return (was.target.name == now.target.name || moved) && was.isEnum() == now.isEnum() && was.isMap() == now.isMap()
+}
+
+// possibleNames returns the full names that a field's type may have.
+func (m member) possibleNames() []string {
+	names := []string{m.typeText()}
+	for scope := m.scope; m.unresolved() && m.typeName[0] != '.' && scope != ""; scope = outer(scope) {
+		names = append(names, qualify(scope, m.typeName))
+	}
+	return names
+}
+
+// absenceIsExplained reports whether a type that only one side lacks says nothing of the field: its
+// file is unreadable, which is reported, or no commit can hold that file, or the base was invalid.
+func absenceIsExplained(m contract.Pair[member]) bool {
+	was, now := m[contract.Old], m[contract.New]
+	unreadable := func(from *unit, name string) bool {
+		return slices.ContainsFunc(from.visible(), func(u *unit) bool { return u != nil && u.gap != nil && u.path == name })
+	}
+	if now.unresolved() {
+		return unreadable(now.unit, was.target.unit.path)
+	}
+	return unreadable(was.unit, now.target.unit.path) || now.target.unit.unversioned() || !slices.Contains(was.unit.visible(), nil)
 }

@@ -29,6 +29,9 @@ func (c *comparison) compareFields(members contract.Pair[[]member], holders cont
 		f.compareIdentity()
 		if f.compareType() && f.compareCardinality() {
 			f.compareDefault()
+			f.compareRoom()
+			f.comparePacking()
+			f.compareValidation()
 		}
 		f.compareOneof(kept)
 	}
@@ -117,11 +120,20 @@ func (f fieldComparison) compareIdentity() {
 // compareType reports whether the type is the same.
 func (f fieldComparison) compareType() bool {
 	was, now := f.members[contract.Old], f.members[contract.New]
-	if !sameType(f.members) {
+	if !f.sameType(f.members) {
 		change := f.change(contract.FieldRetyped, "changed type", was.declaredType(), now.declaredType())
 		f.judgeTypes(&change, f.members, f.trail.through(f.members), new(f.probe()))
 		f.judgeCardinality(&change)
+		switch {
+		case was.unresolved() != now.unresolved() && was.typeName == now.typeName:
+			change.Summary = fmt.Sprintf("the type %s of %s is defined on one side only", was.typeName, was.title(f.holder))
+		case change.Before == change.After && !was.unresolved() && !now.unresolved():
+			change.Summary = fmt.Sprintf("%s changed type from %s %s to %s %[3]s", was.title(f.holder), was.target.word(), change.Before, now.target.word())
+		}
 		f.add(change)
+		if min(change.Backward.Verdict, change.Forward.Verdict) == contract.Safe && max(was.cardinality, now.cardinality) != repeated {
+			f.compareDefault() // a mode may allow the new type
+		}
 		return false
 	}
 	if was.unresolved() || now.unresolved() || was.typeName == "" {
@@ -142,86 +154,6 @@ func (m member) declaredType() string {
 		return "repeated " + m.typeText()
 	}
 	return m.typeText()
-}
-
-// widenings lists the other kinds that read every value of a kind as the same value.
-var widenings = map[protoreflect.Kind][]protoreflect.Kind{
-	protoreflect.BoolKind:   {protoreflect.Int32Kind, protoreflect.Int64Kind, protoreflect.Uint32Kind, protoreflect.Uint64Kind},
-	protoreflect.Int32Kind:  {protoreflect.Int64Kind},
-	protoreflect.Uint32Kind: {protoreflect.Uint64Kind, protoreflect.Int64Kind},
-	protoreflect.Sint32Kind: {protoreflect.Sint64Kind},
-	protoreflect.StringKind: {protoreflect.BytesKind},
-}
-
-// judgeTypes gives a change the verdicts of one type read as another. Messages and enums of
-// different names go by their structure.
-func (c *comparison) judgeTypes(change *contract.Change, m contract.Pair[member], inside *trail, outside *probe) {
-	was, now := m[contract.Old], m[contract.New]
-	if was.unresolved() || now.unresolved() {
-		change.Kind = contract.Undecided
-		change.Backward = contract.Effect{Verdict: contract.Unknown, Reason: "the type is defined in a file that the repository lacks"}
-		change.Forward = change.Backward
-		return
-	}
-	alike := was.isMessage() && now.isMessage() && was.isGroup() == now.isGroup() || was.isEnum() && now.isEnum()
-	if alike && (!isTimeType(was) || !isTimeType(now)) {
-		change.Forward.Reason = nameLoss
-		c.judgeStructure(change, contract.Pair[named]{was.target, now.target}, inside)
-		return
-	}
-	for _, writer := range contract.Sides {
-		if outside == nil {
-			change.EffectOf(writer).Verdict = contract.Breaks
-		} else if !widens(m[writer], m[writer.Other()]) {
-			*change.EffectOf(writer) = c.breaks(writer, *outside)
-		}
-	}
-}
-
-// isTimeType reports whether a field is one of the two well-known types that share a structure
-// and nothing else.
-func isTimeType(m member) bool {
-	return m.target.name == wellKnownPackage+"Timestamp" || m.target.name == wellKnownPackage+"Duration"
-}
-
-func widens(writer, reader member) bool {
-	switch {
-	case writer.isMessage():
-		return reader.kind == protoreflect.BytesKind && !writer.isGroup()
-	case writer.isEnum():
-		unsigned := !slices.ContainsFunc(writer.target.values, func(v enumValue) bool { return v.number < 0 })
-		return reader.kind == protoreflect.Int32Kind || reader.kind == protoreflect.Int64Kind ||
-			unsigned && (reader.kind == protoreflect.Uint32Kind || reader.kind == protoreflect.Uint64Kind)
-	case reader.isEnum():
-		return writer.kind == protoreflect.Int32Kind && !reader.target.closed
-	}
-	return slices.Contains(widenings[writer.kind], reader.kind)
-}
-
-// judgeStructure folds all that differs between two types into one change.
-func (c *comparison) judgeStructure(change *contract.Change, types contract.Pair[named], t *trail) {
-	key := contract.Pair[*definition]{types[contract.Old].definition, types[contract.New].definition}
-	effects, judged := c.structures[key]
-	if !judged {
-		c.structures[key] = effects // a type that contains itself adds nothing the second time
-		inner := newComparison(c.extensions)
-		inner.structures = c.structures
-		inner.enqueue(types, t)
-		for _, found := range inner.run() {
-			for _, writer := range contract.Sides {
-				if effect := found.EffectOf(writer); effect.Verdict > effects[writer].Verdict {
-					effects[writer] = *effect
-					effects[writer].Reason = cmp.Or(effect.Reason, found.Summary)
-				}
-			}
-		}
-		c.structures[key] = effects
-	}
-	for writer, effect := range effects {
-		if effect.Verdict != contract.Safe {
-			*change.EffectOf(contract.Side(writer)) = effect
-		}
-	}
 }
 
 func (m member) presence() string {
@@ -283,9 +215,56 @@ func (m member) defaultText() string {
 	return "0"
 }
 
+// defaultOnWire returns the default in a form that is equal for types which read each other.
+func (m member) defaultOnWire() string {
+	if m.kind == protoreflect.BoolKind {
+		return map[string]string{"false": "0", "true": "1"}[m.defaultText()]
+	}
+	return m.defaultText()
+}
+
+// compareRoom notes an extension whose number its message has taken back.
+func (f fieldComparison) compareRoom() {
+	if was, now := f.members[contract.Old], f.members[contract.New]; !was.lacksRoom() && now.lacksRoom() {
+		change := f.change(contract.Undecided, "", "extensible", "not extensible")
+		change.Summary = "the number of " + was.title(f.holder) + " is no longer in an extension range"
+		change.Backward = contract.Effect{Verdict: contract.Unknown, Reason: "the message may use that number for something else"}
+		change.Forward = change.Backward
+		f.add(change)
+	}
+}
+
+// comparePacking notes what only a key minds: every reader takes both forms.
+func (f fieldComparison) comparePacking() {
+	was, now := f.members[contract.Old], f.members[contract.New]
+	if was.cardinality == repeated && was.packed != now.packed && was.packable() {
+		words := map[bool]string{false: "expanded", true: "packed"}
+		f.add(f.change(contract.OrderChanged, "changed its encoding", words[was.packed], words[now.packed]))
+	}
+}
+
+func (m member) packable() bool {
+	return m.isEnum() || m.typeName == "" && m.kind != protoreflect.StringKind && m.kind != protoreflect.BytesKind
+}
+
+// compareValidation passes over proto2, whose strings must be UTF-8 although no reader checks.
+func (f fieldComparison) compareValidation() {
+	for _, writer := range contract.Sides {
+		if lax := f.members[writer]; lax.kind != protoreflect.StringKind || lax.utf8 != waived || f.members[writer.Other()].utf8 != verified {
+			continue
+		}
+		names := contract.Both(f.members, func(m member) string { return map[utf8Check]string{waived: "NONE", verified: "VERIFY"}[m.utf8] })
+		kind := contract.Pair[contract.ChangeKind]{contract.ValuesNarrowed, contract.ValuesWidened}[writer]
+		change, p := f.change(kind, "changed its UTF-8 validation", names[contract.Old], names[contract.New]), f.probe()
+		p.samples = []string{notUTF8}
+		*change.EffectOf(writer) = f.breaks(writer, p)
+		f.add(change)
+	}
+}
+
 func (f fieldComparison) compareDefault() {
 	was, now := f.members[contract.Old], f.members[contract.New]
-	if was.cardinality == repeated || was.unresolved() != now.unresolved() || was.defaultText() == now.defaultText() {
+	if was.cardinality == repeated || was.unresolved() != now.unresolved() || was.defaultOnWire() == now.defaultOnWire() {
 		return
 	}
 	shown := contract.Both(f.members, func(m member) string { return fmt.Sprintf("%q", fmt.Sprint(m.defaultView())) })
@@ -318,6 +297,16 @@ func (f fieldComparison) compareOneof(kept []contract.Pair[member]) {
 	change.Forward.Reason = "generated code reaches it in another way"
 	together := func(side contract.Side, other contract.Pair[member]) bool {
 		return f.members[side].oneof != "" && f.members[side].oneof == other[side].oneof
+	}
+	if was.oneof != "" && now.oneof != "" && !slices.ContainsFunc(kept, func(other contract.Pair[member]) bool {
+		return together(contract.Old, other) != together(contract.New, other)
+	}) {
+		if first := slices.IndexFunc(kept, func(other contract.Pair[member]) bool { return together(contract.Old, other) }); kept[first] == f.members {
+			change.Element = qualify(f.holder.name, was.oneof)
+			change.Summary = fmt.Sprintf("oneof %q was renamed to %q", qualify(shortName(f.holder.name), was.oneof), now.oneof)
+			f.add(change)
+		}
+		return
 	}
 	for _, writer := range contract.Sides {
 		i := slices.IndexFunc(kept, func(other contract.Pair[member]) bool {

@@ -20,9 +20,6 @@ func (c *comparison) compareMethods(services contract.Pair[*service], units cont
 			continue
 		}
 		now := current.methods[i]
-		if was.types == now.types && was.streams == now.streams && was.idempotency == now.idempotency {
-			continue
-		}
 		change.New = units[contract.New].place(now.at)
 		describe := func(what, before, after string) contract.Change {
 			change.Before, change.After = what+" "+before, what+" "+after
@@ -38,11 +35,13 @@ func (c *comparison) compareMethods(services contract.Pair[*service], units cont
 			for side, m := range []method{was, now} {
 				ends[side] = units[side].member(&field{scope: units[side].pkg, typeName: m.types[part]})
 			}
-			if !sameType(ends) {
+			targets := contract.Both(ends, func(m member) named { return m.target })
+			if !c.sameType(ends) {
 				retyped := describe(what, ends[contract.Old].typeText(), ends[contract.New].typeText())
-				targets := contract.Both(ends, func(m member) named { return m.target })
 				c.judgeTypes(&retyped, ends, &trail{roots: targets}, nil)
 				c.add(retyped)
+			} else if ends[contract.Old].isMessage() && ends[contract.New].isMessage() {
+				c.enqueue(targets, &trail{roots: targets})
 			}
 		}
 		if was.idempotency != now.idempotency {

@@ -27,12 +27,15 @@ type Cache struct {
 // Library is the .proto files of one revision, parsed as they are needed. It is safe for
 // concurrent use.
 type Library struct {
-	tree   *syntax.Tree
-	cache  *Cache
-	roots  []string
-	units  parallel.Memo[*syntax.File, *unit]
-	buf    parallel.Memo[string, []string]
-	byBase func() map[string][]string
+	tree    *syntax.Tree
+	cache   *Cache
+	roots   []string
+	units   parallel.Memo[*syntax.File, *unit]
+	buf     parallel.Memo[string, []string]
+	scans   parallel.Memo[*syntax.File, []fileImport]
+	places  parallel.Memo[string, []string]
+	located parallel.Memo[[2]string, *syntax.File]
+	byBase  func() map[string][]string
 }
 
 // NewLibrary returns the library of a tree. Roots are the import roots that the config names.
@@ -40,7 +43,7 @@ func NewLibrary(tree *syntax.Tree, cache *Cache, roots []string) *Library {
 	return &Library{tree: tree, cache: cache, roots: roots, byBase: sync.OnceValue(func() map[string][]string {
 		index := map[string][]string{}
 		for _, name := range tree.Paths() {
-			if syntax.Extension(name) == ".proto" {
+			if syntax.Extension(name) == ".proto" || IsBufConfig(name) {
 				index[path.Base(name)] = append(index[path.Base(name)], name)
 			}
 		}
@@ -83,10 +86,25 @@ func checkText(source *syntax.File) error {
 	return nil
 }
 
-// find returns the file that an import means, or nil. It tries the configured roots, those of
-// buf, the importer's folder and each above it, the well-known types, and last any file whose
-// path ends that way.
+// imports returns the imports of a file, which may be nil, without parsing it.
+func (l *Library) imports(source *syntax.File) []fileImport {
+	if source == nil {
+		return nil
+	}
+	return l.scans.Get(source, func() []fileImport { return scanImports(source.Source.Text) })
+}
+
+// find returns the file that an import means, or nil.
 func (l *Library) find(importer, name string) *unit {
+	if source := l.locate(importer, name); source != nil {
+		return l.unit(source)
+	}
+	return wellKnown(name)
+}
+
+// rootsOf returns the folders in which a file's imports are looked for: the configured roots,
+// those of buf, and its own folder and each above it.
+func (l *Library) rootsOf(importer string) []string {
 	var above []string
 	for folder := path.Dir(importer); len(above) == 0 || above[len(above)-1] != "."; folder = path.Dir(folder) {
 		above = append(above, folder)
@@ -95,23 +113,30 @@ func (l *Library) find(importer, name string) *unit {
 	for _, folder := range above {
 		roots = append(roots, l.buf.Get(folder, func() []string { return l.bufRoots(folder) })...)
 	}
-	open := func(candidates []string) *unit {
+	return slices.Concat(syntax.NearestFirst(importer, roots), above)
+}
+
+// locate returns the repository's file for an import, or nil. After the roots it tries any file
+// whose path ends that way, unless the import is of a well-known type.
+func (l *Library) locate(importer, name string) *syntax.File {
+	return l.located.Get([2]string{importer, name}, func() *syntax.File { return l.search(importer, name) })
+}
+
+func (l *Library) search(importer, name string) *syntax.File {
+	open := func(candidates []string) *syntax.File {
 		for _, candidate := range candidates {
 			if source, err := l.tree.Open(candidate); err == nil && source.Path != importer {
-				return l.unit(source)
+				return source
 			}
 		}
 		return nil
 	}
-	candidates := slices.Concat(syntax.NearestFirst(importer, roots), above)
+	candidates := slices.Clone(l.places.Get(path.Dir(importer), func() []string { return l.rootsOf(importer) }))
 	for i, root := range candidates {
 		candidates[i] = path.Join(root, name)
 	}
-	if found := open(candidates); found != nil {
+	if found := open(candidates); found != nil || wellKnown(name) != nil {
 		return found
-	}
-	if known := wellKnown(name); known != nil {
-		return known
 	}
 	return open(syntax.NearestFirst(importer, slices.DeleteFunc(slices.Clone(l.byBase()[path.Base(name)]), func(candidate string) bool {
 		return !strings.HasSuffix(candidate, "/"+name)
@@ -169,7 +194,9 @@ func wellKnown(name string) *unit {
 }
 
 func (l *Library) newUnit(name string, f *file) *unit {
-	return link(f, name, func(imported string) *unit { return l.find(name, imported) })
+	u := link(f, name, func(imported string) *unit { return l.find(name, imported) })
+	u.library = l
+	return u
 }
 
 // Payload returns the schema of a .proto file that a message refers to. The root is the message
@@ -195,7 +222,11 @@ func (l *Library) Registered(reader *syntax.Reader, source *syntax.File, root st
 	if messages := u.topMessages(); u.symbols[root] == nil && len(messages) > 0 {
 		root = messages[0].name
 	}
-	return payload(reader, u, root, nil)
+	schema := payload(reader, u, root, nil)
+	if read, ok := schema.(*Schema); ok {
+		read.registered = true
+	}
+	return schema
 }
 
 func payload(reader *syntax.Reader, u *unit, rootName string, at *syntax.Node) contract.Schema {

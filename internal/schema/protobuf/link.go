@@ -1,22 +1,19 @@
 package protobuf
 
 import (
-	"cmp"
-	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/contract-gate/contract-gate/contract"
-	"github.com/contract-gate/contract-gate/internal/suggest"
 )
 
 // unit is a file with the imports that it has in one revision.
 type unit struct {
 	*file
 	// path is "" for a well-known file that is not in the repository.
-	path string
+	path    string
+	library *Library
 	// imported holds the file of each import, or nil where there is none.
 	imported func() []*unit
 	// visible holds the files whose types this one may name, and nil if one of them is unread.
@@ -72,6 +69,16 @@ func (u *unit) closure() []*unit {
 	return slices.DeleteFunc(u.reach(func(*unit, fileImport) bool { return true }), func(u *unit) bool { return u == nil })
 }
 
+// unversioned reports whether a file is on the disk and no part of the revision, as one in an
+// ignored folder or a submodule is.
+func (u *unit) unversioned() bool {
+	if u.library == nil {
+		return false
+	}
+	_, listed := slices.BinarySearch(u.library.tree.Paths(), u.path)
+	return !listed
+}
+
 // resolve looks a name up from the innermost scope outwards.
 func (u *unit) resolve(scope, name string) named {
 	if absolute, ok := strings.CutPrefix(name, "."); ok {
@@ -89,80 +96,20 @@ func (u *unit) resolve(scope, name string) named {
 				}
 			}
 		}
-		if scope == "" {
-			return named{}
+		if first, _, dotted := strings.Cut(name, "."); scope == "" || dotted && u.symbols[qualify(scope, first)] != nil {
+			return named{} // the innermost type of a first part hides all others
 		}
-		scope = scope[:max(strings.LastIndexByte(scope, '.'), 0)]
+		scope = outer(scope)
 	}
 }
+
+func outer(scope string) string { return scope[:max(strings.LastIndexByte(scope, '.'), 0)] }
 
 func (u *unit) typeOf(f *field) named {
 	if f.typeName == "" {
 		return named{}
 	}
 	return u.resolve(f.scope, f.typeName)
-}
-
-// check returns the file's own problems and those that only its imports can show.
-func (u *unit) check() []contract.Problem {
-	problems := slices.Clone(u.file.problems)
-	for i, imported := range u.imports {
-		if u.imported()[i] == nil {
-			problems = append(problems, contract.Problem{
-				Origin: u.place(imported.at), Kind: contract.Unchecked, Subject: u.pkg + " import " + imported.path,
-				Message: fmt.Sprintf("the import %q is not in the repository, so its types are compared by name only", imported.path),
-				Help:    "add the file, or name its folder under `proto-roots` in .contract-gate.yaml",
-			})
-		}
-	}
-	invalid := func(at span, subject, help, format string, args ...any) {
-		problems = append(problems, u.problem(at, subject, help, format, args...))
-	}
-	find := func(at span, subject, scope, name string) named {
-		found := u.resolve(scope, name)
-		if found.definition == nil && !slices.Contains(u.visible(), nil) {
-			invalid(at, subject+" type", u.suggestType(name), "there is no type %q", name)
-		}
-		return found
-	}
-	checkField := func(f *field) {
-		if f.typeName == "" {
-			return
-		}
-		target := find(f.at, f.fullName(), f.scope, f.typeName)
-		if f.fallback != nil && target.definition != nil && target.valueNamed(*f.fallback) == nil {
-			invalid(f.at, f.fullName()+" default", "name one of its values", "%s has no value %s", target.name, *f.fallback)
-		}
-	}
-	for _, d := range u.types {
-		for _, f := range d.fields {
-			checkField(f)
-		}
-	}
-	for _, x := range u.extensions {
-		checkField(x)
-		if target := find(x.at, x.fullName()+" extendee", x.scope, x.extendee); target.definition != nil && !covers(target.extensible, numberRange{int64(x.number), int64(x.number)}) {
-			invalid(x.at, x.fullName()+" number", "use a number from its extensions ranges", "%s has no room for extension %d", target.name, x.number)
-		}
-	}
-	for _, s := range u.services {
-		for _, m := range s.methods {
-			for _, name := range m.types {
-				if target := find(m.at, qualify(s.name, m.name), u.pkg, name); target.definition != nil && target.isEnum {
-					invalid(m.at, qualify(s.name, m.name), "wrap it in a message", "an rpc cannot take or return the enum %s", name)
-				}
-			}
-		}
-	}
-	return problems
-}
-
-func (u *unit) suggestType(name string) string {
-	names := []string{"string", "bytes", "bool", "int32", "int64", "uint32", "uint64", "float", "double"}
-	for _, full := range slices.Sorted(maps.Keys(u.symbols)) {
-		names = append(names, shortName(full))
-	}
-	return cmp.Or(suggest.DidYouMean(name, names), "define it, or import the file that does")
 }
 
 func shortName(full string) string { return full[strings.LastIndexByte(full, '.')+1:] }
@@ -218,6 +165,15 @@ func (m member) isGroup() bool   { return m.isMessage() && m.delimited && !m.isM
 
 // unresolved reports whether the field's type is in a file that the repository lacks.
 func (m member) unresolved() bool { return m.typeName != "" && m.target.definition == nil }
+
+// lacksRoom reports whether the field is an extension with a number that its message does not offer.
+func (m member) lacksRoom() bool {
+	if m.extendee == "" {
+		return false
+	}
+	extended := m.unit.resolve(m.scope, m.extendee)
+	return extended.definition != nil && !covers(extended.extensible, numberRange{int64(m.number), int64(m.number)})
+}
 
 // typeText returns the field's type as it would be written from outside any package.
 func (m member) typeText() string {

@@ -25,6 +25,7 @@ type file struct {
 	gap      *contract.Gap
 	problems []contract.Problem
 
+	proto3     bool
 	pkg        string
 	pkgAt      span
 	imports    []fileImport
@@ -93,6 +94,15 @@ const (
 	repeated
 )
 
+// utf8Check says whether a string must be UTF-8.
+type utf8Check uint8
+
+const (
+	assumed utf8Check = iota // as in proto2
+	verified
+	waived
+)
+
 type field struct {
 	file *file
 	// scope is the full name of the message or package in which the field is written.
@@ -102,12 +112,13 @@ type field struct {
 	extendee string
 	oneof    string
 	// fallback is the stated default: a number in plain notation, a name, or a string's bytes.
-	fallback                        *string
-	at                              span
-	number                          int32
-	kind                            protoreflect.Kind
-	cardinality                     cardinality
-	delimited, packed, verifiesUTF8 bool
+	fallback          *string
+	at                span
+	number            int32
+	kind              protoreflect.Kind
+	cardinality       cardinality
+	utf8              utf8Check
+	delimited, packed bool
 }
 
 func (f *field) place() contract.Origin { return f.file.place(f.at) }

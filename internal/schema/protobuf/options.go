@@ -15,8 +15,9 @@ import (
 
 // settings are the options that bear on the wire. Syntaxes differ only in their defaults.
 type settings struct {
-	presence                                cardinality
-	closed, packed, delimited, verifiesUTF8 bool
+	presence                  cardinality
+	utf8                      utf8Check
+	closed, packed, delimited bool
 	// These are not inherited.
 	messageSet    bool
 	idempotency   string
@@ -28,9 +29,9 @@ type settings struct {
 func defaultsOf(syntax string) settings {
 	switch syntax {
 	case "proto3":
-		return settings{presence: implicit, packed: true, verifiesUTF8: true}
+		return settings{presence: implicit, packed: true, utf8: verified}
 	case "editions":
-		return settings{presence: explicit, packed: true, verifiesUTF8: true}
+		return settings{presence: explicit, packed: true, utf8: verified}
 	}
 	return settings{presence: explicit, closed: true}
 }
@@ -119,7 +120,7 @@ func (b *builder) setFeature(s *settings, option *descriptorpb.UninterpretedOpti
 	case "message_encoding":
 		s.delimited = value == "DELIMITED"
 	case "utf8_validation":
-		s.verifiesUTF8 = value == "VERIFY"
+		s.utf8 = map[string]utf8Check{"VERIFY": verified, "NONE": waived}[value]
 	}
 }
 

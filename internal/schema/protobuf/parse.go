@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/bufbuild/protocompile/ast"
@@ -92,6 +93,7 @@ func (b *builder) define(name string, at span) {
 func (b *builder) build() {
 	d := b.result.FileDescriptorProto()
 	b.pkg, b.symbols, b.names = d.GetPackage(), map[string]*definition{}, map[string]bool{}
+	b.proto3 = d.GetSyntax() == "proto3"
 	for _, declaration := range b.tree.Decls {
 		switch n := declaration.(type) {
 		case *ast.PackageNode:
@@ -122,10 +124,10 @@ func (b *builder) add(name string, at ast.Node) *definition {
 	return d
 }
 
-func (b *builder) message(m *descriptorpb.DescriptorProto, scope string, outer settings) *definition {
+func (b *builder) message(m *descriptorpb.DescriptorProto, scope string, inherited settings) *definition {
 	node := b.result.MessageNode(m)
 	d := b.add(qualify(scope, m.GetName()), node.MessageName())
-	inForce := b.options(m.GetOptions(), outer)
+	inForce := b.options(m.GetOptions(), inherited)
 	d.mapEntry, d.messageSet, d.reservedNames = m.GetOptions().GetMapEntry(), inForce.messageSet, m.GetReservedName()
 	if scope == b.pkg {
 		comments := b.tree.NodeInfo(node).LeadingComments()
@@ -149,6 +151,7 @@ func (b *builder) message(m *descriptorpb.DescriptorProto, scope string, outer s
 			f.cardinality, f.delimited = implicit, false
 		}
 	}
+	b.checkJSONNames(d, m.GetOptions())
 	for _, nested := range m.GetNestedType() {
 		b.message(nested, d.name, inForce)
 	}
@@ -161,12 +164,28 @@ func (b *builder) message(m *descriptorpb.DescriptorProto, scope string, outer s
 	return d
 }
 
-func (b *builder) field(declared *descriptorpb.FieldDescriptorProto, scope string, outer settings) *field {
-	own := b.options(declared.GetOptions(), outer)
+// checkJSONNames keeps to proto3, since elsewhere a clash may be allowed.
+func (b *builder) checkJSONNames(d *definition, options optionList) {
+	if !b.proto3 || slices.ContainsFunc(options.GetUninterpretedOption(), func(o *descriptorpb.UninterpretedOption) bool {
+		return o.GetName()[0].GetNamePart() == "deprecated_legacy_json_field_conflicts"
+	}) {
+		return
+	}
+	owners := make(map[string]string, len(d.fields))
+	for _, f := range d.fields {
+		if owner := owners[f.jsonName]; owner != "" && owner != f.name {
+			b.problems = append(b.problems, b.problem(f.at, f.fullName()+" JSON name", "rename one", "%s and %s have the same JSON name, %q", owner, f.name, f.jsonName))
+		}
+		owners[f.jsonName] = f.name
+	}
+}
+
+func (b *builder) field(declared *descriptorpb.FieldDescriptorProto, scope string, inherited settings) *field {
+	own := b.options(declared.GetOptions(), inherited)
 	f := &field{
 		file: b.file, scope: scope, name: declared.GetName(), jsonName: declared.GetJsonName(), number: declared.GetNumber(),
 		typeName: declared.GetTypeName(), extendee: declared.GetExtendee(), at: b.span(b.result.FieldNode(declared)),
-		cardinality: own.presence, packed: own.packed, verifiesUTF8: own.verifiesUTF8,
+		cardinality: own.presence, packed: own.packed, utf8: own.utf8,
 		delimited: own.delimited || declared.GetType() == descriptorpb.FieldDescriptorProto_TYPE_GROUP,
 	}
 	b.define(f.fullName(), f.at)
@@ -187,16 +206,19 @@ func (b *builder) field(declared *descriptorpb.FieldDescriptorProto, scope strin
 	case declared.GetProto3Optional() || f.extendee != "":
 		f.cardinality = explicit
 	}
+	if f.fallback != nil && f.cardinality == implicit && declared.OneofIndex == nil {
+		b.badOption(own.fallback, f.name, "remove the default", "%s has implicit presence, so it cannot have a default", f.name)
+	}
 	return f
 }
 
-func (b *builder) enum(e *descriptorpb.EnumDescriptorProto, scope string, outer settings) *definition {
+func (b *builder) enum(e *descriptorpb.EnumDescriptorProto, scope string, inherited settings) *definition {
 	var at ast.Node = b.result.EnumNode(e)
 	if node, ok := at.(*ast.EnumNode); ok {
 		at = node.Name
 	}
 	d := b.add(qualify(scope, e.GetName()), at)
-	d.isEnum, d.closed, d.reservedNames = true, b.options(e.GetOptions(), outer).closed, e.GetReservedName()
+	d.isEnum, d.closed, d.reservedNames = true, b.options(e.GetOptions(), inherited).closed, e.GetReservedName()
 	for _, r := range e.GetReservedRange() {
 		d.reservedRanges = append(d.reservedRanges, numberRange{int64(r.GetStart()), int64(r.GetEnd())})
 	}
@@ -204,6 +226,9 @@ func (b *builder) enum(e *descriptorpb.EnumDescriptorProto, scope string, outer 
 		value := enumValue{v.GetName(), v.GetNumber(), b.span(b.result.EnumValueNode(v))}
 		b.define(qualify(scope, value.name), value.at) // values are siblings of their enum
 		d.values = append(d.values, value)
+	}
+	if first := d.values[0]; !d.closed && first.number != 0 {
+		b.problems = append(b.problems, b.problem(first.at, d.name+" zero", "put a value numbered 0 first", "the first value of the open enum %s is not 0", d.name))
 	}
 	return d
 }

@@ -11,8 +11,10 @@ import (
 
 // Schema is a message type with all that it uses.
 type Schema struct {
-	root       named
-	closure    []*unit
+	root    named
+	closure []*unit
+	// registered marks a registry's copy.
+	registered bool
 	extensions func() map[string][]member
 	digest     func() uint64
 	shape      func() *contract.Shape
@@ -64,9 +66,11 @@ func (s *Schema) Compare(newer contract.Schema, _ contract.CompareOptions) []con
 		return nil
 	}
 	c := newComparison(contract.Pair[map[string][]member]{s.extensions(), other.extensions()})
+	c.trustNames = s.registered || other.registered
 	c.compareGaps(contract.Pair[[]*unit]{s.closure, other.closure})
 	roots := contract.Pair[named]{s.root, other.root}
 	if s.root.name != other.root.name {
+		c.packages = contract.Both(roots, func(n named) string { return n.file.pkg })
 		c.add(contract.Change{
 			Kind: contract.TypeRenamed, Element: s.root.name, Before: s.root.name, After: other.root.name,
 			Summary: "message " + s.root.name + " was replaced by " + other.root.name, Old: s.Place(), New: other.Place(),

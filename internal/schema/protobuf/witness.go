@@ -27,7 +27,9 @@ type probe struct {
 }
 
 // samples are tried in order: an everyday value first, then those at the edges of the kinds.
-var samples = []string{"7", "true", "12.5", "-7", "3000000000", "5000000000", "10000000000000000000", "0.1", "example", "\xff\xfe"}
+var samples = []string{"7", "true", "12.5", "-7", "3000000000", "5000000000", "10000000000000000000", "0.1", "example", notUTF8}
+
+const notUTF8 = "\xff\xfe"
 
 func (c *comparison) breaks(writer contract.Side, p probe) contract.Effect {
 	extensions := c.extensions
