@@ -97,6 +97,9 @@ func (p probe) valueAt(side contract.Side, last contract.Pair[member], value any
 		}
 		inMap = step[side].isMap()
 	}
+	if items, isList := value.([]any); isList && len(items) == 1 && last[side.Other()].cardinality != repeated {
+		value = items[0] // one item read as a single value is not misread
+	}
 	if value == nil {
 		if value = last[side].defaultView(); value == nil {
 			return "nothing"
