@@ -242,7 +242,7 @@ var breakingEdits = map[string]edit{
 	"a protobuf JSON name":     inLanguage("protobuf", "encoding-changed", "count", `int32 count = 2 [json_name = "n"]; reserved 9;`),
 	"a protobuf cardinality":   inLanguage("protobuf", "encoding-changed", "count", "repeated int32 count = 2; reserved 9;"),
 	"a protobuf oneof":         inLanguage("protobuf", "encoding-changed", "count", "oneof amount { int32 count = 2; } reserved 9;"),
-	"a reservation dropped":    inLanguage("protobuf", "reservation-dropped", "reserved", "int32 count = 2;"),
+	"a reservation dropped":    inLanguage("protobuf", "reservation-dropped", "message Sold", "int32 count = 2;"),
 	"an Avro field retyped":    inLanguage("avro", "field-retyped", "", `, {"name": "count", "type": "long"}`),
 	"an Avro field with alias": inLanguage("avro", "field-renamed", "", `, {"name": "n", "aliases": ["count"], "type": "int"}`),
 }
@@ -272,6 +272,8 @@ func TestEveryBreakFailsWhereItWasMade(t *testing.T) {
 	for name, e := range breakingEdits {
 		t.Run(name, rapid.MakeCheck(func(t *rapid.T) {
 			m, topic, holder := drawModel(t, e.language)
+			// Among several messages, one with a new key and a new constant or language is another message.
+			topic.second = e.rule != "schema-language-changed" && e.word != "const"
 			base, address := drawLayout(t).write(m), topic.address
 			e.apply(m, topic, holder)
 			findings := findingsOf(t, base, drawLayout(t).write(m))

@@ -94,13 +94,13 @@ func (r *run) dropExisting(findings []finding.Finding) []finding.Finding {
 	byWording := func(f *finding.Finding) []string {
 		return slices.Repeat([]string{finding.Subject(append([]string{f.File(), f.Message}, f.Topics...)...)}, len(f.Subjects))
 	}
-	fresh := unmatched(unmatched(findings, earlier, bySubject), unmatched(earlier, findings, bySubject), byWording)
+	fresh := beyond(beyond(findings, earlier, bySubject), beyond(earlier, findings, bySubject), byWording)
 	r.result.Existing = len(findings) - len(fresh)
 	return fresh
 }
 
-// unmatched returns the findings that others do not have, each of which stands for one only.
-func unmatched(findings, others []finding.Finding, keys func(*finding.Finding) []string) []finding.Finding {
+// beyond returns the findings that others do not have, each of which stands for one only.
+func beyond(findings, others []finding.Finding, keys func(*finding.Finding) []string) []finding.Finding {
 	known := map[[2]string]int{}
 	for i := range others {
 		for _, key := range keys(&others[i]) {

@@ -2,7 +2,6 @@ package protobuf_test
 
 import (
 	"context"
-	"flag"
 	"fmt"
 	"maps"
 	"slices"
@@ -16,18 +15,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/contract-gate/contract-gate/contract"
+	"github.com/contract-gate/contract-gate/internal/seeded"
 )
-
-// check runs a property on the same inputs every time, unless the command line gives a seed.
-func check(t *testing.T, property func(*rapid.T)) {
-	t.Helper()
-	if seed := flag.Lookup("rapid.seed").Value; seed.String() == "0" {
-		if err := seed.Set("1"); err != nil {
-			t.Fatal(err)
-		}
-	}
-	rapid.Check(t, property)
-}
 
 var (
 	labels = rapid.SampledFrom([]string{"optional", "optional", "required", "repeated"})
@@ -61,7 +50,8 @@ func comparePayloads(was, now files) []contract.Change {
 }
 
 func TestOrderAndCommentsAreNoChange(t *testing.T) {
-	check(t, func(t *rapid.T) {
+	seeded.Cases(t, 100)
+	rapid.Check(t, func(t *rapid.T) {
 		fields, _ := drawVersions(t)
 		was, now := message(fields, " "), message(rapid.Permutation(fields).Draw(t, "order"), " // note\n/* more */ ")
 		if have := describe(slices.Concat(comparePayloads(was, was), comparePayloads(was, now), changesOf(compareFiles(was, now)))); have != "" {
@@ -78,7 +68,8 @@ func worst(changes []contract.Change, writer contract.Side) (verdict contract.Ve
 }
 
 func TestSwappingTheSidesSwapsTheDirections(t *testing.T) {
-	check(t, func(t *rapid.T) {
+	seeded.Cases(t, 100)
+	rapid.Check(t, func(t *rapid.T) {
 		was, now := drawVersions(t)
 		ahead, back := comparePayloads(message(was, "\n"), message(now, "\n")), comparePayloads(message(now, "\n"), message(was, "\n"))
 		for _, writer := range contract.Sides {
@@ -120,7 +111,8 @@ func show(value protoreflect.Value) string {
 
 func TestWitnessesAreMisreadByTheRuntime(t *testing.T) {
 	witnesses := 0
-	check(t, func(t *rapid.T) {
+	seeded.Cases(t, 100)
+	rapid.Check(t, func(t *rapid.T) {
 		was, now := drawVersions(t)
 		schemas := contract.Pair[files]{message(was, "\n"), message(now, "\n")}
 		for _, change := range comparePayloads(schemas[contract.Old], schemas[contract.New]) {
