@@ -8,7 +8,7 @@ fail() {
 }
 
 checksum() {
-  if command -v sha256sum >/dev/null; then sha256sum "$@"; else shasum -a 256 "$@"; fi
+  if command -v sha256sum >/dev/null; then sha256sum; else shasum -a 256; fi
 }
 
 version=${INPUT_VERSION#v}
@@ -37,12 +37,12 @@ plan() {
       LC_ALL=C sort -z | xargs -0 cat | checksum | cut -c1-32)
     command -v go >/dev/null || echo "needs-go=true"
   fi
-  local folder=$RUNNER_TEMP/contract-gate-$id
+  local place=$RUNNER_TEMP/contract-gate-$id
   echo "key=contract-gate-$os-$arch-$id"
-  echo "folder=$folder"
-  echo "binary=$folder/contract-gate$suffix"
+  echo "folder=$place"
+  echo "binary=$place/contract-gate$suffix"
   echo "go-version=$(sed -n 's/^go \([0-9]*\.[0-9]*\).*/\1/p' go.mod)"
-  [ ! -x "$folder/contract-gate$suffix" ] || echo "installed=true"
+  [ ! -x "$place/contract-gate$suffix" ] || echo "installed=true"
 }
 
 download() {

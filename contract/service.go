@@ -56,6 +56,8 @@ type Gap struct {
 	What string
 	// Broken marks a fault of the document, as against a valid reference that is not followed.
 	Broken bool
+	// Cause says why a whole file could not be read.
+	Cause string
 }
 
 // Channel is one service's view of a topic.

@@ -81,7 +81,12 @@ func GapChange(was, now *Gap) Change {
 		change.Kind, change.Summary = Repaired, "a part that could not be read was mended"
 		return change
 	}
-	change.Backward = Effect{Verdict: Unknown, Reason: reason + "; `contract-gate lint` says why"}
+	if now != nil && now.Cause != "" {
+		reason += ": " + now.Cause
+	} else {
+		reason += "; `contract-gate lint` says why"
+	}
+	change.Backward = Effect{Verdict: Unknown, Reason: reason}
 	change.Forward = change.Backward
 	return change
 }

@@ -91,8 +91,10 @@ func TestAmbiguousFilesNameTheCause(t *testing.T) {
 			f := p.only("check")
 			contains(t, f.Message, cause)
 			equal(t, f.File, name)
+			contains(t, p.gate(1, "diff", "main:"+name, name).stdout, cause)
 		}
 	}
+	contains(t, newFolder(t, files{"asyncapi.yaml": "asyncapi:\u00a03.0.0\ninfo: {}\n"}).only("lint").Message, "no-break space")
 }
 
 // bounded runs the gate in 1 GiB, which is where a missing limit shows.

@@ -179,7 +179,7 @@ func (r *run) catalogOf(s *side, documents []*document, context []*contract.Serv
 			d.Service.External = d.Service.External || !selected || d.unlinted
 			r.unjudged[d.Service], services = !selected, append(services, d.Service)
 		case selected:
-			gap := contract.Gap{Origin: d.failure.Origin, What: syntax.Stamp(d.file.Source.Text), Broken: !d.file.IsLFSPointer()}
+			gap := contract.Gap{Origin: d.failure.Origin, What: syntax.Stamp(d.file.Source.Text), Broken: !d.file.IsLFSPointer(), Cause: d.failure.Message}
 			if unreadable = append(unreadable, contract.Unreadable{Gap: gap, Path: d.key}); !d.unlinted {
 				problems = append(problems, d.failure.Problem(contract.InvalidDocument))
 			}

@@ -37,7 +37,7 @@ func fenced(language string, lines []string) string {
 }
 
 var (
-	token     = regexp.MustCompile("`[^`]+`[,:;.]?|" + `"(?:[^"\\]|\\.)*"[,:;.]?|\S+`)
+	token     = regexp.MustCompile("`[^`]+`[,:;.]?|" + `"(?:[^"\\]|\\.)*"[,:;.]?|\w+\([^()]*\)[,:;.]?|\S+`)
 	plainWord = regexp.MustCompile(`^\(?(\pL+(['-]\pL+)*|\d+)\)?[,:;.]?$`)
 )
 
@@ -92,6 +92,9 @@ func windowAround(at contract.Origin) window {
 	var text strings.Builder
 	for n := w.first; n <= min(at.Line+reach, at.Source.LineCount()); n++ {
 		line := at.Source.Line(n)
+		if n == at.Source.LineCount() && len(line) == 0 { // what follows the last line break is no line
+			break
+		}
 		if n == at.Line && at.Column > widest { // minified
 			line = append([]byte("…"), line[skipRunes(line, at.Column-1):]...)
 		}

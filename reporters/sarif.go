@@ -44,7 +44,7 @@ type sarifText struct {
 
 type sarifRule struct {
 	ID                   string            `json:"id"`
-	Name                 string            `json:"name"`
+	Name                 string            `json:"name,omitempty"`
 	ShortDescription     sarifText         `json:"shortDescription"`
 	FullDescription      sarifText         `json:"fullDescription"`
 	Help                 sarifText         `json:"help"`
@@ -115,6 +115,9 @@ func ruleAsSARIF(rule *finding.Rule) sarifRule {
 	var name strings.Builder
 	for word := range strings.SplitSeq(rule.ID, "-") {
 		name.WriteString(strings.ToUpper(word[:1]) + word[1:])
+	}
+	if !strings.Contains(rule.ID, "-") { // SARIF wants no name that only repeats the ID
+		name.Reset()
 	}
 	return sarifRule{
 		ID: rule.ID, Name: name.String(), ShortDescription: text(rule.Summary), FullDescription: text(rule.Why),

@@ -61,7 +61,7 @@ func Parse(file *syntax.File) (*Config, error) {
 }
 
 func blank(text []byte) bool {
-	for line := range bytes.Lines(text) {
+	for line := range bytes.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' || r == '\r' }) {
 		if line = bytes.TrimSpace(line); len(line) > 0 && line[0] != '#' && string(line) != "---" {
 			return false
 		}

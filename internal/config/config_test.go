@@ -22,6 +22,7 @@ var layouts = map[string]string{
 	"no waivers":             "preset: strict # why\n",
 	"no last line end":       "preset: strict",
 	"CRLF":                   "preset: strict\r\nwaivers:\r\n  - " + earlier + "\r\n",
+	"CR":                     "# why\rwaivers:\r  - " + earlier + "\r",
 	"a key with no value":    "waivers:\npreset: strict\n",
 	"an empty flow list":     "waivers: [] # none\n",
 	"a flow list":            "waivers: [" + earlier + "]\n",
@@ -63,6 +64,14 @@ func checkInsertion(t *testing.T, before, after string) {
 	added := now.NewWaivers(was)
 	if len(added) != 1 || added[0].Fingerprint != waiver.Fingerprint || added[0].Reason != waiver.Reason || !added[0].Expires.Equal(waiver.Expires) {
 		t.Errorf("%q has the new waivers %+v", after, added)
+	}
+}
+
+func TestACommentEndsAtAnyLineEnd(t *testing.T) {
+	for _, end := range []string{"\n", "\r\n", "\r"} {
+		if c, err := config.Parse(file("# why" + end + "base: trunk" + end)); err != nil || c.Base != "trunk" {
+			t.Errorf("with %q: %+v, %v", end, c, err)
+		}
 	}
 }
 

@@ -1,8 +1,10 @@
 package config
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -44,15 +46,17 @@ func AddWaiver(file *syntax.File, w finding.Waiver) ([]byte, error) {
 	return []byte(text), nil
 }
 
+var (
+	lineEnd   = regexp.MustCompile(`\r\n?|\n`)
+	wholeLine = regexp.MustCompile(`[^\r\n]*(\r\n?|\n)`)
+)
+
 func insertWaiver(text string, root *syntax.Node, entry string) string {
-	newline := "\n"
-	if strings.Contains(text, "\r\n") {
-		newline = "\r\n"
-	}
-	if text != "" && !strings.HasSuffix(text, "\n") {
+	newline := cmp.Or(lineEnd.FindString(text), "\n")
+	if text != "" && !strings.HasSuffix(text, "\n") && !strings.HasSuffix(text, "\r") {
 		text += newline
 	}
-	lines := strings.SplitAfter(text, "\n")
+	lines := append(wholeLine.FindAllString(text, -1), "")
 	insert := func(line, column int, addition string) string {
 		runes := []rune(lines[line-1])
 		lines[line-1] = string(runes[:column-1]) + addition + string(runes[column-1:])

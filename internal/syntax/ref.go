@@ -87,7 +87,7 @@ func (r *Reader) Parse(f *File, kind contract.ProblemKind) (*Node, *contract.Gap
 	root, err := r.Tree.Parse(f)
 	if err != nil {
 		r.Report(err.Problem(kind))
-		return nil, &contract.Gap{Origin: err.Origin, What: Stamp(f.Source.Text), Broken: !f.IsLFSPointer()}
+		return nil, &contract.Gap{Origin: err.Origin, What: Stamp(f.Source.Text), Broken: !f.IsLFSPointer(), Cause: err.Message}
 	}
 	if !r.parsed[f] {
 		r.parsed[f] = true

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v4"
@@ -90,6 +91,8 @@ func (p *yamlParser) explain(err error) error {
 	line := min(mark.Line, source.LineCount())
 	if text := source.Line(line); bytes.HasPrefix(bytes.TrimLeft(text, " "), []byte("\t")) {
 		message += "; YAML is indented with spaces, not tabs"
+	} else if bytes.Contains(slices.Concat(source.Line(line-1), text), []byte(":\u00a0")) {
+		message += "; a colon just before it is followed by a no-break space, where YAML needs a plain one"
 	}
 	column := int32(max(mark.Column, 1))
 	return &Error{p.file.origin(span{int32(line), column, column + 1}), message}

@@ -63,7 +63,7 @@ func runParser(source *contract.Source) (_ parser.Result, err error) {
 func (f *file) fail(problem contract.Problem) {
 	problem.Subject = path.Base(problem.File()) + " syntax"
 	f.problems = append(f.problems, problem)
-	f.gap = &contract.Gap{Origin: problem.Origin, What: syntax.Stamp(f.source.Text), Broken: problem.Kind != contract.Unchecked}
+	f.gap = &contract.Gap{Origin: problem.Origin, What: syntax.Stamp(f.source.Text), Broken: problem.Kind != contract.Unchecked, Cause: problem.Message}
 }
 
 func (f *file) problem(at span, subject, help, format string, args ...any) contract.Problem {
