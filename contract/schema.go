@@ -42,6 +42,8 @@ type CompareOptions struct {
 	ContentModel ContentModel
 	// Examples are sample messages, which witnesses borrow values from.
 	Examples []any
+	// Headers says that the schemas describe headers, which are always an object.
+	Headers bool
 }
 
 // Violation is one way in which a message does not fit its schema.

@@ -84,6 +84,7 @@ type jobKey struct {
 	places  contract.Pair[contract.Origin]
 	digests contract.Pair[uint64]
 	model   contract.ContentModel
+	headers bool
 }
 
 func newDiffer(options Options) *differ {
@@ -199,14 +200,14 @@ func (d *differ) compareSchemas(schemas contract.Pair[contract.Schema], examples
 		})
 		return
 	}
-	key := jobKey{contract.Both(schemas, contract.Schema.Place), contract.Both(schemas, contract.Schema.Digest), context.Policy.ContentModel}
+	key := jobKey{contract.Both(schemas, contract.Schema.Place), contract.Both(schemas, contract.Schema.Digest), context.Policy.ContentModel, context.Part == contract.Headers}
 	if key.digests[contract.Old] == key.digests[contract.New] {
 		return
 	}
 	i, queued := d.jobIndex[key]
 	if !queued {
 		i, d.jobIndex[key] = len(d.jobs), len(d.jobs)
-		d.jobs = append(d.jobs, job{schemas: schemas, options: contract.CompareOptions{ContentModel: key.model, Examples: examples}})
+		d.jobs = append(d.jobs, job{schemas: schemas, options: contract.CompareOptions{ContentModel: key.model, Examples: examples, Headers: key.headers}})
 	}
 	d.jobs[i].users = append(d.jobs[i].users, context)
 }

@@ -14,6 +14,8 @@ import (
 const (
 	questionBudget   = 1_500_000
 	comparisonBudget = 4_000_000
+	// editBudget is added for each edit, so that many easy questions do not starve the last.
+	editBudget = 20_000
 )
 
 // comparison finds the edits between two schemas, has the solver judge each, and then asks the
@@ -25,6 +27,7 @@ type comparison struct {
 	options contract.CompareOptions
 	// accepts is what each side reads, and sends what it writes.
 	accepts, sends contract.Pair[literal]
+	writer         *writer
 	budget         int
 	// proving serialises the witnesses, which build terms as they go.
 	proving sync.Mutex
@@ -69,13 +72,17 @@ func newComparison(roots contract.Pair[*node], options contract.CompareOptions) 
 		solver: newSolver(newTable()), roots: roots, options: options, budget: comparisonBudget,
 		listed: map[editKey]bool{}, sets: nodeSets{}, queued: map[contract.Pair[string]]bool{},
 	}
-	w := c.newWriter(options.ContentModel != contract.Open, nil)
+	c.writer = c.newWriter(options.ContentModel != contract.Open, nil)
+	headers := options.Headers || slices.Contains(roots[:], noHeaders)
 	for _, s := range contract.Sides {
-		c.accepts[s] = c.lower(roots[s])
-		c.sends[s] = c.and(c.accepts[s], w.sends(roots[s]))
-	}
-	if slices.Contains(roots[:], noHeaders) { // headers are an object, whether or not their schema says so
-		c.sends = contract.Both(c.sends, func(l literal) literal { return c.and(l, c.types(contract.Object)) })
+		declaring := roots[s]
+		if c.accepts[s] = c.lower(roots[s]); headers { // they are an object, whether or not their schema says so
+			c.accepts[s] = c.and(c.accepts[s], c.types(contract.Object))
+			if c.accepts[s] == c.types(contract.Object) && !mayDescribeMembers(declaring) {
+				declaring = noHeaders
+			}
+		}
+		c.sends[s] = c.and(c.accepts[s], c.writer.sends(declaring))
 	}
 	return c
 }
@@ -93,6 +100,12 @@ func (c *comparison) ask(parts ...literal) (literal, result) {
 	return goal, answer
 }
 
+// possible reports whether a value that fits all the parts cannot be ruled out.
+func (c *comparison) possible(parts ...literal) bool {
+	_, answer := c.ask(parts...)
+	return answer.status != empty
+}
+
 func (c *comparison) changes() []contract.Change {
 	c.findEdits()
 	readable := c.compareFlaws()
@@ -100,7 +113,7 @@ func (c *comparison) changes() []contract.Change {
 	explained := contract.Pair[bool]{!readable, !readable}
 	withheld := map[*node]bool{}
 	for _, e := range c.edits {
-		if !c.judge(e) {
+		if c.budget += editBudget; !c.judge(e) {
 			continue
 		}
 		changes = append(changes, e.Change)
@@ -116,9 +129,9 @@ func (c *comparison) changes() []contract.Change {
 	return append(changes, c.remainder(explained, withheld)...)
 }
 
-// effect asks whether a writer can send something that fits focus and that the other side rejects.
-func (c *comparison) effect(writer contract.Side, focus literal) (contract.Effect, any) {
-	goal, answer := c.ask(c.sends[writer], c.accepts[writer.Other()].not(), focus)
+// effect asks whether the other side rejects any of some messages of a writer.
+func (c *comparison) effect(writer contract.Side, messages ...literal) (contract.Effect, any) {
+	goal, answer := c.ask(append(messages, c.accepts[writer.Other()].not())...)
 	switch answer.status {
 	case found:
 		return contract.Effect{Verdict: contract.Breaks, Prove: c.prover(writer, goal, answer.value)}, answer.value
@@ -136,10 +149,7 @@ func (c *comparison) judge(e *edit) bool {
 	}
 	var effects contract.Pair[contract.Effect]
 	for _, writer := range contract.Sides {
-		violation := e.asks[writer.Other()].not()
-		if _, local := c.ask(e.asks[writer], violation); local.status != empty {
-			effects[writer], _ = c.effect(writer, e.spot.lift(writer, violation))
-		}
+		effects[writer] = c.effectOfEdit(e, writer)
 		if reason := e.unknown[writer]; reason != "" && effects[writer].Verdict == contract.Safe {
 			effects[writer] = contract.Effect{Verdict: contract.Unknown, Reason: reason}
 		}
@@ -154,7 +164,7 @@ func (c *comparison) judge(e *edit) bool {
 		e.Forward.Reason = "readers that validate with the old schema reject it, because the object is closed"
 	case max(backward, forward) == contract.Safe:
 		e.Forward.Reason = e.loss
-		return e.visible
+		return e.visible || c.altersAlternative(e)
 	case e.Kind != contract.ValuesChanged:
 	case max(backward, forward) == contract.Unknown && !e.certain:
 		e.Kind = contract.Undecided
@@ -164,6 +174,42 @@ func (c *comparison) judge(e *edit) bool {
 		e.Kind = contract.ValuesWidened
 	}
 	return true
+}
+
+func (c *comparison) effectOfEdit(e *edit, writer contract.Side) (effect contract.Effect) {
+	violation := e.asks[writer.Other()].not()
+	if !c.possible(e.asks[writer], violation) {
+		return effect
+	}
+	focus := e.spot.lift(writer, violation)
+	effect, _ = c.effect(writer, c.sends[writer], focus)
+	// Where every declared message fits two branches of a oneOf, none is valid, and that proves nothing.
+	if effect.Verdict == contract.Safe && e.added == nil && e.spot.alternative != nil && !c.possible(c.sends[writer], e.spot.lift(writer, anything)) {
+		effect, _ = c.effect(writer, c.accepts[writer], focus)
+	}
+	return effect
+}
+
+// altersAlternative reports whether an edit that no reader rejects still changes a field of a
+// union's branch, as it does when another branch lets the messages through.
+func (c *comparison) altersAlternative(e *edit) bool {
+	if e.spot.alternative == nil || len(e.Path) == len(e.spot.alternative.path) {
+		return false
+	}
+	var exceeds contract.Pair[bool]
+	for _, writer := range contract.Sides {
+		v := e.spot.views[writer]
+		exceeds[writer] = c.possible(c.wholeOfBranch(v), c.writer.sends(v.nodes...), e.asks[writer.Other()].not())
+	}
+	switch {
+	case e.Kind != contract.ValuesChanged || exceeds[contract.Old] == exceeds[contract.New]:
+	case exceeds[contract.Old]:
+		e.Kind = contract.ValuesNarrowed
+	default:
+		e.Kind = contract.ValuesWidened
+	}
+	e.Forward.Reason = "the alternatives overlap, so no validator tells the consumers that rely on this one"
+	return exceeds[contract.Old] || exceeds[contract.New]
 }
 
 // remainder reports the values on which the sides disagree although no edit accounts for them.
@@ -179,7 +225,7 @@ func (c *comparison) remainder(explained contract.Pair[bool], withheld map[*node
 			focus = c.newWriter(false, withheld).sends(c.roots[writer])
 		}
 		var value any
-		if effects[writer], value = c.effect(writer, focus); effects[writer].Verdict == contract.Breaks {
+		if effects[writer], value = c.effect(writer, c.sends[writer], focus); effects[writer].Verdict == contract.Breaks {
 			path = c.rejectedAt(writer.Other(), value)
 		}
 	}

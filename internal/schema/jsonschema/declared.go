@@ -15,13 +15,12 @@ type writer struct {
 	withheld map[*node]bool
 	name     string
 	sets     nodeSets
-	finder   *wayFinder
 }
 
 func (t *table) newWriter(declaredOnly bool, withheld map[*node]bool) *writer {
 	return &writer{
 		table: t, declaredOnly: declaredOnly, withheld: withheld, sets: nodeSets{},
-		name: "writer " + strconv.Itoa(len(withheld)) + " ", finder: t.findWays(describesMembers, true),
+		name: "writer " + strconv.Itoa(len(withheld)) + " ",
 	}
 }
 
@@ -31,59 +30,155 @@ func describesMembers(n *node) bool {
 	})
 }
 
+func mayDescribeMembers(nodes ...*node) bool {
+	return slices.ContainsFunc(inPlaceNodes(nodes...), describesMembers)
+}
+
 // sends holds for what is sent as a value that the nodes describe, beyond fitting them.
 func (w *writer) sends(nodes ...*node) literal {
-	if !w.declaredOnly && len(w.withheld) == 0 || !slices.ContainsFunc(inPlaceNodes(nodes...), describesMembers) {
+	if !w.declaredOnly && len(w.withheld) == 0 || !mayDescribeMembers(nodes...) {
 		return anything
 	}
-	return w.later(w.name+w.sets.key(nodes), func() literal {
-		ways := oneWay
-		for _, n := range nodes {
-			ways = combine(ways, w.finder.ways(n))
+	name := w.name + strconv.Quote(w.sets.key(nodes))
+	return w.later(name, func() literal { return w.sendsWith(name, nil, outcome{nodes: viewOf(nodes...).nodes}, nil) })
+}
+
+// choice is a union or a condition, with the ways in which it can add to the nodes that apply.
+type choice struct {
+	ways  []outcome
+	union bool
+}
+
+type outcome struct {
+	when  literal
+	nodes []*node
+	// final is set when the nodes' own unions and conditions leave nothing to choose.
+	final bool
+}
+
+func (w *writer) choicesOf(nodes []*node) (choices []choice) {
+	taking := func(when literal, nodes ...*node) outcome { return outcome{when: when, nodes: viewOf(nodes...).nodes} }
+	for _, k := range keywordsOf(nodes, kwOneOf, kwAnyOf, kwIf, kwDependencies) {
+		switch k.id {
+		case kwIf:
+			test, then, otherwise := w.lower(k.sub()), k.owner.get(kwThen).sub(), k.owner.get(kwElse).sub()
+			choices = append(choices, choice{ways: []outcome{taking(test, k.sub(), then), taking(test.not(), otherwise)}})
+		case kwDependencies:
+			for _, c := range w.conditionals(k.owner, k.keyword) {
+				choices = append(choices, choice{ways: []outcome{taking(anything), taking(c.when, c.then)}})
+			}
+		default:
+			union := choice{union: true}
+			for _, branch := range k.subs {
+				union.ways = append(union.ways, taking(w.lower(branch), branch))
+			}
+			if k.id == kwAnyOf { // overlapping branches are taken all at once, instead of in every subset
+				union.ways = append(union.ways, outcome{w.overlap(k.subs), inPlaceNodes(k.subs...), true})
+			}
+			choices = append(choices, union)
 		}
-		if ways == nil {
-			return w.sendsMembers(inPlaceNodes(nodes...), true)
-		}
-		options := make([]literal, len(ways))
-		for i, each := range ways {
-			options[i] = w.and(append(slices.Clip(each.when), w.sendsMembers(distinct(each.nodes), false))...)
-		}
-		return w.or(options...)
+	}
+	return slices.DeleteFunc(choices, func(c choice) bool {
+		return !slices.ContainsFunc(c.ways, func(each outcome) bool { return mayDescribeMembers(each.nodes...) })
 	})
 }
 
-// sendsMembers is sends for nodes that all apply. If some of them may not, it is only sure of
-// which keys are declared.
-func (w *writer) sendsMembers(nodes []*node, uncertain bool) literal {
-	v := view{nodes: nodes}
-	fields := v.fields()
-	var parts []literal
-	var names []string
+// sendsWith adds nodes to those that apply, and makes the first choice that is open. The later ones
+// are made only as the solver comes to them, because together they have too many outcomes to list.
+func (w *writer) sendsWith(name string, applying []*node, added outcome, open []choice) literal {
+	nodes := distinct(slices.Concat(applying, added.nodes))
+	var fresh []choice
+	if !added.final {
+		fresh = w.choicesOf(nodes[len(applying):])
+	}
+	if open = slices.Concat(fresh, open); len(open) == 0 {
+		return w.sendsMembers(nodes)
+	}
+	parts := []literal{w.oneWayOf(name, open[0], func(name string, taken outcome) literal { return w.sendsWith(name, nodes, taken, open[1:]) })}
+	if len(open) > 1 && len(fresh) > 0 {
+		// These follow from the first part. They spare the solver the choices that do not matter.
+		possible := inPlaceNodes(nodes...)
+		for i, c := range fresh {
+			parts = append(parts, w.oneWayOf(name+" limit "+strconv.Itoa(i), c, func(_ string, taken outcome) literal {
+				return w.sendsAtMost(slices.Concat(nodes, taken.nodes), possible)
+			}))
+		}
+	}
+	return w.and(parts...)
+}
+
+func (w *writer) oneWayOf(name string, c choice, then func(name string, taken outcome) literal) literal {
+	options := make([]literal, len(c.ways))
+	for i, each := range c.ways {
+		name := name + "/" + strconv.Itoa(i)
+		options[i] = w.and(each.when, w.later(name, func() literal { return then(name, each) }))
+	}
+	chosen := w.or(options...)
+	if c.union && chosen.op == opAnd {
+		chosen.decisive = true
+	}
+	return chosen
+}
+
+// sendsAtMost holds for all that is sent when the sure nodes apply, and any of the possible ones.
+func (w *writer) sendsAtMost(sure, possible []*node) literal {
+	certain, all := viewOf(sure...), view{nodes: possible}
+	fields := all.fields()
+	parts := []literal{w.onlyDeclared(certain, all, declaredNames(all, fields))}
+	for _, f := range certain.fields().all {
+		if candidates := fields.byName[f.name].nodes; mayDescribeMembers(f.nodes...) {
+			name := w.name + "at most " + strconv.Quote(w.sets.key(f.nodes)) + w.sets.key(candidates)
+			parts = append(parts, w.property(f.name, w.later(name, func() literal { return w.sendsAtMost(f.nodes, inPlaceNodes(candidates...)) })))
+		}
+	}
+	return w.and(parts...)
+}
+
+func declaredNames(v view, fields fieldSet) (names []string) {
 	for _, f := range fields.all {
 		names = append(names, f.name)
-		if slices.ContainsFunc(f.nodes, func(n *node) bool { return w.withheld[n] }) {
-			parts = append(parts, w.property(f.name, nothing))
-		} else if !uncertain || len(f.nodes) == 1 {
-			parts = append(parts, w.property(f.name, w.sends(f.nodes...)))
-		}
 	}
 	for _, k := range v.keywords(kwDependencies) {
 		for _, dependency := range k.at.Items {
 			names = append(append(names, dependency.Name), dependency.Scalars()...)
 		}
 	}
-	declared := w.or(w.declaredKeys(nodes...), w.oneOfNames(names))
-	rest := slices.DeleteFunc(v.subs(kwAdditionalProperties, kwUnevaluatedProperties), func(n *node) bool { return w.lower(n) == anything })
-	// A map, or an object that declares no properties, stays open.
-	declares := len(v.subs(kwProperties)) > 0 || slices.Contains(nodes, noHeaders)
-	needsMore := slices.ContainsFunc(v.keywords(kwMinProperties), func(k owned) bool { return k.count() > len(names) })
-	if w.declaredOnly && len(rest) == 0 && declares && !needsMore {
-		parts = append(parts, w.each(declared.not(), nothing))
+	return names
+}
+
+// entries returns the schemas that make an object a map.
+func (w *writer) entries(v view) []*node {
+	return slices.DeleteFunc(v.subs(kwAdditionalProperties, kwUnevaluatedProperties), func(n *node) bool { return w.lower(n) == anything })
+}
+
+// onlyDeclared closes an object, unless it may be a map or may declare no properties.
+func (w *writer) onlyDeclared(sure, possible view, names []string) literal {
+	declares := len(sure.subs(kwProperties)) > 0 || slices.Contains(sure.nodes, noHeaders)
+	needsMore := slices.ContainsFunc(possible.keywords(kwMinProperties), func(k owned) bool {
+		return k.count() > len(declaredNames(sure, sure.fields()))
+	})
+	if !w.declaredOnly || !declares || needsMore || len(w.entries(possible)) > 0 {
+		return anything
 	}
-	if uncertain {
-		return w.and(parts...)
+	return w.each(w.or(w.declaredKeys(possible.nodes...), w.oneOfNames(names)).not(), nothing)
+}
+
+// sendsMembers is sends for nodes that all apply.
+func (w *writer) sendsMembers(nodes []*node) literal {
+	v := view{nodes: nodes}
+	fields := v.fields()
+	names := declaredNames(v, fields)
+	parts := []literal{w.onlyDeclared(v, v, names)}
+	for _, f := range fields.all {
+		if slices.ContainsFunc(f.nodes, func(n *node) bool { return w.withheld[n] }) {
+			parts = append(parts, w.property(f.name, nothing))
+		} else {
+			parts = append(parts, w.property(f.name, w.sends(f.nodes...)))
+		}
 	}
-	parts = append(parts, w.each(declared.not(), w.sends(rest...)))
+	if rest := w.sends(w.entries(v)...); rest != anything {
+		parts = append(parts, w.each(w.or(w.declaredKeys(nodes...), w.oneOfNames(names)).not(), rest))
+	}
 	if patterned := v.subs(kwPatternProperties); len(patterned) == 1 {
 		parts = append(parts, w.each(w.and(w.matches(patterned[0].name()), w.oneOfNames(names).not()), w.sends(patterned...)))
 	}

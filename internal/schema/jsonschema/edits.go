@@ -18,7 +18,10 @@ type spot struct {
 	outer *spot
 	path  []string
 	// near is the closest definition on each side, for an edit that has no keyword there.
-	near contract.Pair[*syntax.Node]
+	near  contract.Pair[*syntax.Node]
+	views contract.Pair[view]
+	// alternative is the spot of the nearest branch of a union that this one is in, if any.
+	alternative *spot
 	// wrap turns a statement about the value here into one about the value at the outer spot.
 	wrap func(contract.Side, literal) literal
 }
@@ -32,12 +35,14 @@ func (s *spot) lift(writer contract.Side, l literal) literal {
 }
 
 func (s *spot) inside(step string, wrap func(contract.Side, literal) literal) *spot {
-	return &spot{outer: s, path: append(slices.Clip(s.path), step), near: s.near, wrap: wrap}
+	return &spot{outer: s, path: append(slices.Clip(s.path), step), near: s.near, alternative: s.alternative, wrap: wrap}
 }
 
 // given returns the same place, in the messages that meet a condition.
 func (c *comparison) given(s *spot, condition contract.Pair[literal]) *spot {
-	return &spot{outer: s, path: s.path, near: s.near, wrap: func(w contract.Side, l literal) literal { return c.and(condition[w], l) }}
+	narrower := *s
+	narrower.outer, narrower.wrap = s, func(w contract.Side, l literal) literal { return c.and(condition[w], l) }
+	return &narrower
 }
 
 type visit struct {
@@ -66,6 +71,12 @@ func (c *comparison) alike(roots contract.Pair[[]*node]) bool {
 
 func (c *comparison) whole(v view) literal { return c.and(c.lowerAll(v.nodes)...) }
 
+// wholeOfBranch is whole without the demand that no other branch of a settled oneOf fits too.
+func (c *comparison) wholeOfBranch(v view) literal {
+	outer := keywordsWhere(v.nodes[:v.settled], func(k *keyword) bool { return !isConjunction(k) && k.id != kwOneOf })
+	return c.and(append(c.lowerAll(v.nodes[v.settled:]), c.asserted(outer))...)
+}
+
 // note records an edit, unless it was met before on another path.
 func (c *comparison) note(s *spot, e *edit) {
 	if e.spot = s; e.Path == nil {
@@ -87,6 +98,7 @@ func (c *comparison) walk(v contract.Pair[view], s *spot) {
 	if c.walked++; c.walked > maxWalked {
 		return
 	}
+	s.views = v
 	for _, each := range contract.Sides {
 		s.near[each] = cmp.Or(v[each].at(), s.near[each])
 	}

@@ -219,10 +219,22 @@ func (c *comparison) compareOtherKeys(v contract.Pair[view], s *spot) {
 			e.asks[each.Other()] = c.asserted(v[each.Other()].keywords(kwAdditionalProperties, kwUnevaluatedProperties))
 			e.Before, e.After = texts[contract.Old], texts[contract.New]
 			e.Summary = describeChange("the key pattern", subjectOf(s.path), e.Before, e.After)
+			if e.visible = each == contract.Old && !sub.target().isFalse() && c.leavesOut(v[contract.New], key); e.visible {
+				e.loss = "consumers that read such keys get nothing, and no validator tells them"
+			}
 			c.note(s, e)
 		}
 	}
 	c.compareRemainingKeys(v, s)
+}
+
+// leavesOut reports whether a view says nothing of some of the keys that fit a condition.
+func (c *comparison) leavesOut(v view, key literal) bool {
+	all := view{nodes: inPlaceNodes(v.nodes...)}
+	isMap := slices.ContainsFunc(c.lowerAll(all.subs(kwAdditionalProperties, kwUnevaluatedProperties)), func(rest literal) bool {
+		return rest != anything && rest != nothing
+	})
+	return !isMap && c.possible(c.types(contract.String), key, c.declaredKeys(all.nodes...).not())
 }
 
 func (c *comparison) compareRemainingKeys(v contract.Pair[view], s *spot) {

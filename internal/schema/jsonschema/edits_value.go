@@ -139,37 +139,6 @@ func (c *comparison) compareFormats(v contract.Pair[view], s *spot) {
 	}
 }
 
-// compareAnnotations notes the edits that no validator sees and that consumers do.
-func (c *comparison) compareAnnotations(v contract.Pair[view], s *spot) {
-	for _, id := range []keywordID{kwDefault, kwContentEncoding, kwContentMediaType} {
-		k := contract.Both(v, func(v view) *keyword { return v.first(id) })
-		was, now := k[contract.Old], k[contract.New]
-		if was == nil || keywordText(was) == keywordText(now) {
-			continue
-		}
-		e := &edit{at: contract.Both(k, (*keyword).value), judged: true, Change: contract.Change{
-			Kind: contract.EncodingChanged, Before: keywordText(was), After: keywordText(now),
-			Summary: describeChange(was.at.Name, subjectOf(s.path), shown(was), shown(now)),
-		}}
-		if id == kwDefault {
-			e.Kind, e.Forward.Reason = contract.DefaultChanged, "readers on the two versions fill in different values"
-		} else {
-			e.Forward.Reason = "consumers decode the string in the old way"
-		}
-		c.note(s, e)
-	}
-	lists := contract.Both(v, func(v view) *syntax.Node { return v.first(kwExtensibleEnum).value() })
-	if lists[contract.Old] == nil || lists[contract.New] == nil {
-		return
-	}
-	if e := valueListEdit(contract.Both(lists, (*syntax.Node).Elements), lists, s); e != nil {
-		if e.Kind, e.judged = contract.OpenValueAdded, true; e.Before != "" {
-			e.Kind, e.Forward.Reason = contract.ValuesNarrowed, "consumers that wait for the value no longer get it"
-		}
-		c.note(s, e)
-	}
-}
-
 // valueList returns the values that a view lists, itself or in each branch of a union.
 func valueList(v view, depth int) (values []*syntax.Node, list *syntax.Node) {
 	if k := v.first(kwConst, kwEnum); k != nil {

@@ -49,6 +49,8 @@ type term struct {
 	id int
 	// may are the types of which some value might fit, and must those of which every value does.
 	may, must contract.Types
+	// decisive marks a writer's choice among a union's branches, which settles most other clauses.
+	decisive bool
 
 	parts   []literal
 	values  []any

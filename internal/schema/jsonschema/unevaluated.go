@@ -32,14 +32,11 @@ func combine(a, b []way) []way {
 type wayFinder struct {
 	*table
 	matters func(*node) bool
-	// coarse is for the declared content model, which may err towards more nodes: it takes
-	// overlapping branches all at once instead of in every subset.
-	coarse bool
-	known  map[*node][]way
+	known   map[*node][]way
 }
 
-func (t *table) findWays(matters func(*node) bool, coarse bool) *wayFinder {
-	return &wayFinder{t, matters, coarse, map[*node][]way{}}
+func (t *table) findWays(matters func(*node) bool) *wayFinder {
+	return &wayFinder{t, matters, map[*node][]way{}}
 }
 
 var oneWay = []way{{}}
@@ -82,15 +79,11 @@ func (f *wayFinder) choices(n *node, k *keyword) (choices [][]way) {
 	case kwOneOf:
 		choices = append(choices, f.anyBranch(k.subs))
 	case kwAnyOf:
-		switch overlap := f.overlap(k.subs); {
-		case overlap == nothing:
-			choices = append(choices, f.anyBranch(k.subs))
-		case f.coarse:
-			choices = append(choices, either(f.anyBranch(k.subs), []way{{[]literal{overlap}, inPlaceNodes(k.subs...)}}))
-		default:
-			for _, sub := range k.subs {
-				choices = append(choices, either(oneWay, f.given(f.lower(sub), sub)))
-			}
+		if f.overlap(k.subs) == nothing {
+			return [][]way{f.anyBranch(k.subs)}
+		}
+		for _, sub := range k.subs {
+			choices = append(choices, either(oneWay, f.given(f.lower(sub), sub)))
 		}
 	case kwIf:
 		test := f.lower(k.sub())
@@ -128,7 +121,7 @@ func either(options ...[]way) []way {
 func (t *table) unevaluated(n *node, matters func(*node) bool, rest func(nodes []*node) literal) literal {
 	// An unread part may evaluate anything.
 	unknown := t.unread("unevaluated " + strconv.FormatUint(t.digest(n), 16))
-	ways := t.findWays(func(m *node) bool { return m.gap != nil || matters(m) }, false).ways(n)
+	ways := t.findWays(func(m *node) bool { return m.gap != nil || matters(m) }).ways(n)
 	if ways == nil {
 		return unknown
 	}

@@ -84,10 +84,14 @@ type owned struct {
 }
 
 func keywordsOf(nodes []*node, ids ...keywordID) []owned {
+	return keywordsWhere(nodes, func(k *keyword) bool { return slices.Contains(ids, k.id) })
+}
+
+func keywordsWhere(nodes []*node, wanted func(*keyword) bool) []owned {
 	var all []owned
 	for _, n := range nodes {
 		for i := range n.keywords {
-			if slices.Contains(ids, n.keywords[i].id) {
+			if wanted(&n.keywords[i]) {
 				all = append(all, owned{&n.keywords[i], n})
 			}
 		}
