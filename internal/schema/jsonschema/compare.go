@@ -32,12 +32,13 @@ type comparison struct {
 	// proving serialises the witnesses, which build terms as they go.
 	proving sync.Mutex
 
-	edits  []*edit
-	listed map[editKey]bool
-	queue  []visit
-	sets   nodeSets
-	queued map[contract.Pair[string]]bool
-	walked int
+	edits       []*edit
+	listed      map[editKey]bool
+	queue       []visit
+	sets        nodeSets
+	queued      map[contract.Pair[string]]bool
+	walked      int
+	unionVisits map[contract.Pair[*keyword]]int
 }
 
 // edit is a difference between the two schemas, before it is judged.

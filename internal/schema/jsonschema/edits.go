@@ -54,6 +54,7 @@ type visit struct {
 func (c *comparison) findEdits() {
 	c.descend(contract.Both(c.roots, func(n *node) []*node { return []*node{n} }), &spot{})
 	for i := 0; i < len(c.queue); i++ { //nolint:intrange // the walk adds visits
+		c.unionVisits = map[contract.Pair[*keyword]]int{}
 		c.walk(contract.Both(c.queue[i].roots, func(roots []*node) view { return viewOf(roots...) }), c.queue[i].spot)
 	}
 }

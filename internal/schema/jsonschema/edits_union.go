@@ -7,6 +7,9 @@ import (
 	"github.com/contract-gate/contract-gate/contract"
 )
 
+// maxUnionVisits bounds the paths on which one pair of unions is compared at one place in a message.
+const maxUnionVisits = 4
+
 // compareUnions reports whether the branches of the views' unions cover all that there is to
 // compare. If not, it returns the names that each side declares only inside them.
 func (c *comparison) compareUnions(v contract.Pair[view], s *spot) (covered bool, elsewhere contract.Pair[map[string]bool]) {
@@ -78,6 +81,12 @@ func (c *comparison) compareBranchFields(v contract.Pair[view], branches contrac
 }
 
 func (c *comparison) compareBranches(v contract.Pair[view], union contract.Pair[*keyword], s *spot) {
+	// Unions that share a nested one lead to it on exponentially many paths, and its edits are the same on each.
+	if union[contract.Old] != nil && union[contract.New] != nil {
+		if c.unionVisits[union]++; c.unionVisits[union] > maxUnionVisits {
+			return
+		}
+	}
 	branches := contract.Pair[[]*branch]{c.branchesOf(v[contract.Old], union[contract.Old]), c.branchesOf(v[contract.New], union[contract.New])}
 	pairs := pairBranches(branches)
 	// The same values in other branches: all that can have changed is what no validator sees.

@@ -36,7 +36,10 @@ func keysIn(value any) map[string]bool {
 }
 
 // explainer is a schema as santhosh-tekuri/jsonschema compiled it, or nil if it could not.
-type explainer struct{ compiled *validator.Schema }
+type explainer struct {
+	root *node
+	compiled *validator.Schema
+}
 
 func newExplainer(root *node, keys map[string]bool) explainer {
 	compiler := validator.NewCompiler()
@@ -52,12 +55,12 @@ func newExplainer(root *node, keys map[string]bool) explainer {
 		}
 	}
 	compiled, _ := compiler.Compile(resourceURL(0))
-	return explainer{compiled}
+	return explainer{root, compiled}
 }
 
 // run returns the library's verdict, and its error if that is no.
 func (e explainer) run(value any) (truth, *validator.ValidationError) {
-	if e.compiled == nil || contains(value, isUnworkable) { // it panics on 1e9999999
+	if e.compiled == nil || contains(value, isUnworkable) || !affordable(e.root, value) { // it panics on 1e9999999
 		return maybe, nil
 	}
 	rejection, rejected := errors.AsType[*validator.ValidationError](e.compiled.Validate(value))
