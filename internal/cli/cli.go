@@ -54,13 +54,6 @@ func Main(args []string) int {
 	}
 }
 
-// tuneCollector trades memory for time: nearly all that a run allocates lives until it ends.
-func tuneCollector() {
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(400)
-	}
-}
-
 // warn writes to standard error, where a failure to write has nowhere to go.
 func warn(format string, args ...any) {
 	text := strings.Join(strings.Fields(fmt.Sprintf(format, args...)), " ")

@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime"
-	"runtime/debug"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -84,17 +82,6 @@ func (v *validation) run(w *workspace, files []string) error {
 		return errFindings
 	}
 	return err
-}
-
-// boundMemory keeps the collector from letting garbage grow to a multiple of the table of event IDs.
-func boundMemory() {
-	const streaming = 76 << 20
-	if os.Getenv("GOMEMLIMIT") == "" {
-		runtime.GC()
-		var stats runtime.MemStats
-		runtime.ReadMemStats(&stats)
-		debug.SetMemoryLimit(streaming + 2*int64(stats.HeapAlloc))
-	}
 }
 
 func readRecords(validator *records.Validator, name string) error {

@@ -127,6 +127,7 @@ func (p *yamlParser) value(y *yaml.Node, parent *Node, depth int) (*Node, error)
 		p.remember(y, anchor{n, p.expanded - before, p.deepest - depth})
 	}
 	p.deepest = max(p.deepest, deepest)
+	y.Content = nil // so that a large file is not in memory twice
 	return n, err
 }
 

@@ -37,7 +37,7 @@ func keysIn(value any) map[string]bool {
 
 // explainer is a schema as santhosh-tekuri/jsonschema compiled it, or nil if it could not.
 type explainer struct {
-	root *node
+	root     *node
 	compiled *validator.Schema
 }
 
