@@ -1,0 +1,33 @@
+package jsonschema
+
+import (
+	"testing"
+
+	"github.com/contract-gate/contract-gate/contract"
+	"github.com/contract-gate/contract-gate/internal/workload"
+)
+
+// benchmarkCompare parses, compiles and compares two schemas.
+func benchmarkCompare(b *testing.B, was, now string, changes int) {
+	b.Helper()
+	b.ReportAllocs()
+	for b.Loop() {
+		got := compiled(b, was, Draft7).Compare(compiled(b, now, Draft7), contract.CompareOptions{})
+		if len(got) != changes || worst(got, contract.Old) == contract.Unknown {
+			b.Fatalf("got %s", outline(got))
+		}
+	}
+}
+
+func BenchmarkUnion(b *testing.B) {
+	benchmarkCompare(b, workload.Union(200, workload.Unchanged), workload.Union(200, workload.Broken), 1)
+}
+
+func BenchmarkWideObject(b *testing.B) {
+	benchmarkCompare(b, workload.WideObject(5000, workload.Unchanged), workload.WideObject(5000, workload.Broken), 1)
+}
+
+func BenchmarkUnionWithEveryBranchGrown(b *testing.B) {
+	was, now := comparisonCase{schema: "{oneOf: [" + repeated(200, taggedBranch) + "]}"}.texts()
+	benchmarkCompare(b, was, now, 200)
+}
