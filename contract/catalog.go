@@ -57,6 +57,8 @@ func (c *Catalog) Topic(id string) *Topic { return c.byID[id] }
 type Standalone struct {
 	// Path pairs the two sides: it is relative to what is being compared.
 	Path string
+	// Folder is the project's, from which overrides reach the path.
+	Folder string
 	// Name is what the schema calls itself ($id, or a full name), which survives a move.
 	Name   string
 	Schema Schema

@@ -16,7 +16,10 @@ func (d *differ) compareStandalones() {
 		func(s *contract.Standalone) any { return s.Name },
 		func(s *contract.Standalone) any { return s.Schema.Digest() },
 		func(s *contract.Standalone) any { return path.Base(s.Path) })
-	contextOf := func(s *contract.Standalone) Context { return Context{File: s.Path, Policy: d.PolicyFor("", s.Path)} }
+	contextOf := func(s *contract.Standalone) Context {
+		file := path.Join(s.Folder, s.Path)
+		return Context{File: file, Policy: d.PolicyFor("", file)}
+	}
 	for _, pair := range pairs {
 		d.compareSchemas(contract.Both(pair, func(s *contract.Standalone) contract.Schema { return s.Schema }), nil, contextOf(pair[contract.Old]))
 	}

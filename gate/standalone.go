@@ -128,6 +128,7 @@ func (s *side) compileFile(reader *syntax.Reader, file *syntax.File, k kind) (co
 }
 
 func (s *side) addStandalone(each *standalone, lint bool) {
+	each.Folder = s.Folder
 	s.catalog.Schemas = append(s.catalog.Schemas, &each.Standalone)
 	if f := each.file; lint && !f.unlinted && !f.carried {
 		s.addProblems(f.whole.reader.Problems)
