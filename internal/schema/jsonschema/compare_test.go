@@ -155,7 +155,7 @@ func TestOptionalFieldsPassInLargeSchemas(t *testing.T) {
 	const grown = `{properties: {data: {properties: {f#: STRING<|, note: OPTIONAL>}}}}`
 	for name, schema := range map[string]string{
 		"tagged union":   `{oneOf: [` + repeated(200, taggedBranch) + `]}`,
-		"nested union":   `{properties: {events: {items: {anyOf: [` + repeated(60, taggedBranch) + `]}}}}`,
+		"nested union":   `{properties: {events: {items: {anyOf: [` + repeated(200, taggedBranch) + `]}}}}`,
 		"untagged union": `{oneOf: [` + repeated(60, `{type: object, required: [a#], properties: {a#: STRING, b#: STRING<|, note: OPTIONAL>}}`) + `]}`,
 		"exclusive conditions": `{required: [kind], properties: {kind: {enum: [` + repeated(30, "e#") + `]}, data: {type: object}}, allOf: [` +
 			repeated(30, `{if: {properties: {kind: {const: e#}}}, then: `+grown+`}`) + `]}`,

@@ -22,6 +22,8 @@ type spot struct {
 	views contract.Pair[view]
 	// alternative is the spot of the nearest branch of a union that this one is in, if any.
 	alternative *spot
+	// sameValues is set where values only moved between branches, which is no edit.
+	sameValues bool
 	// wrap turns a statement about the value here into one about the value at the outer spot.
 	wrap func(contract.Side, literal) literal
 }
@@ -35,7 +37,7 @@ func (s *spot) lift(writer contract.Side, l literal) literal {
 }
 
 func (s *spot) inside(step string, wrap func(contract.Side, literal) literal) *spot {
-	return &spot{outer: s, path: append(slices.Clip(s.path), step), near: s.near, alternative: s.alternative, wrap: wrap}
+	return &spot{outer: s, path: append(slices.Clip(s.path), step), near: s.near, alternative: s.alternative, sameValues: s.sameValues, wrap: wrap}
 }
 
 // given returns the same place, in the messages that meet a condition.
@@ -80,6 +82,9 @@ func (c *comparison) wholeOfBranch(v view) literal {
 
 // note records an edit, unless it was met before on another path.
 func (c *comparison) note(s *spot, e *edit) {
+	if s.sameValues && !e.visible && !e.judged {
+		return
+	}
 	if e.spot = s; e.Path == nil {
 		e.Path = s.path
 	}

@@ -98,9 +98,8 @@ func (c *comparison) compareBranches(v contract.Pair[view], union contract.Pair[
 			continue
 		}
 		inner := c.given(s, contract.Both(nodes, c.lower))
-		if inner.alternative = inner; regrouped && p[contract.Old].tag != p[contract.New].tag {
-			inner.alternative = nil
-		}
+		inner.alternative = inner
+		inner.sameValues = s.sameValues || regrouped && (slices.Contains(nodes[:], nil) || p[contract.Old].tag != p[contract.New].tag)
 		c.walk(contract.Both(p, func(b *branch) view { return b.view }), inner)
 	}
 	for _, each := range contract.Sides {

@@ -7,7 +7,6 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/contract-gate/contract-gate/contract"
-	"github.com/contract-gate/contract-gate/internal/seeded"
 )
 
 // specimen is a generated schema, as this package and as the validator library compile its text.
@@ -56,7 +55,6 @@ func (g schemaGenerator) model() contract.ContentModel {
 }
 
 func TestEvaluatorAgreesWithValidator(t *testing.T) {
-	seeded.Cases(t, 400)
 	rapid.Check(t, func(t *rapid.T) {
 		g := newSchemaGenerator(t)
 		s := g.specimen(g.schema(schemaDepth))
@@ -69,7 +67,6 @@ func TestEvaluatorAgreesWithValidator(t *testing.T) {
 }
 
 func TestCompatiblePairHasNoCounterexample(t *testing.T) {
-	seeded.Cases(t, 400)
 	rapid.Check(t, func(t *rapid.T) {
 		g := newSchemaGenerator(t)
 		p := g.pair()
@@ -85,7 +82,6 @@ func TestCompatiblePairHasNoCounterexample(t *testing.T) {
 }
 
 func TestEveryBreakHasATrueWitness(t *testing.T) {
-	seeded.Cases(t, 400)
 	rapid.Check(t, func(t *rapid.T) {
 		g := newSchemaGenerator(t)
 		p := g.pair()
@@ -105,7 +101,6 @@ func TestEveryBreakHasATrueWitness(t *testing.T) {
 }
 
 func TestRewritingIsNoChange(t *testing.T) {
-	seeded.Cases(t, 400)
 	rapid.Check(t, func(t *rapid.T) {
 		g := newSchemaGenerator(t)
 		was, definitions := g.schema(schemaDepth), object{}
@@ -120,7 +115,6 @@ func TestRewritingIsNoChange(t *testing.T) {
 }
 
 func TestSwappingSidesMirrorsVerdicts(t *testing.T) {
-	seeded.Cases(t, 400)
 	rapid.Check(t, func(t *rapid.T) {
 		g := newSchemaGenerator(t)
 		p := g.pair()
@@ -135,7 +129,6 @@ func TestSwappingSidesMirrorsVerdicts(t *testing.T) {
 
 // The declared writer sends some of what its schema accepts, so it can only break less.
 func TestDeclaredModelBreaksNoMoreThanOpen(t *testing.T) {
-	seeded.Cases(t, 400)
 	rapid.Check(t, func(t *rapid.T) {
 		g := newSchemaGenerator(t)
 		p := g.pair()

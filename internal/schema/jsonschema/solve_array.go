@@ -52,6 +52,9 @@ func (c *search) buildArray() result {
 		default:
 		}
 	}
+	if slices.ContainsFunc(a.counters, a.unmeetable) {
+		return result{}
+	}
 	if !repeats {
 		return a.fill()
 	}
@@ -78,6 +81,21 @@ func (a *arraySearch) addCounter(l literal) {
 		k.least = max(k.least, l.count)
 	}
 	a.fixed = max(a.fixed, l.index)
+}
+
+// unmeetable reports whether a counter needs an item that the rules on all items forbid. It leaves
+// the other counters out, so that many questions about one array share the answer.
+func (a *arraySearch) unmeetable(k counter) bool {
+	if k.least == 0 {
+		return false
+	}
+	parts := []literal{k.fits}
+	for _, rule := range a.counters {
+		if rule.most == 0 && rule.from <= k.from {
+			parts = append(parts, rule.fits.not())
+		}
+	}
+	return a.solve(a.and(parts...)).status == empty
 }
 
 // fill completes a.items.
