@@ -12,7 +12,7 @@ func benchmarkCompare(b *testing.B, was, now string, changes int) {
 	b.Helper()
 	b.ReportAllocs()
 	for b.Loop() {
-		got := compiled(b, was, Draft7).Compare(compiled(b, now, Draft7), contract.CompareOptions{})
+		got := compiled(b, was).Compare(compiled(b, now), contract.CompareOptions{})
 		if len(got) != changes || worst(got, contract.Old) == contract.Unknown {
 			b.Fatalf("got %s", outline(got))
 		}

@@ -166,7 +166,7 @@ func TestOptionalFieldsPassInLargeSchemas(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			was, now := comparisonCase{schema: schema}.texts()
-			changes := compiled(t, was, Draft7).Compare(compiled(t, now, Draft7), contract.CompareOptions{})
+			changes := compiled(t, was).Compare(compiled(t, now), contract.CompareOptions{})
 			if len(changes) != strings.Count(schema, "OPTIONAL") {
 				t.Errorf("got %d changes, want one for each new field", len(changes))
 			}

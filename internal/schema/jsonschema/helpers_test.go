@@ -43,13 +43,13 @@ func load(name, text string, dialect Dialect) (*Schema, []contract.Problem) {
 	return NewCompiler(reader).Compile(root, dialect), reader.Problems
 }
 
-func compiled(t failer, text string, dialect Dialect) *Schema {
+func compiled(t failer, text string) *Schema {
 	t.Helper()
 	name := "schema.yaml"
 	if json.Valid([]byte(text)) {
 		name = "schema.json"
 	}
-	s, problems := load(name, text, dialect)
+	s, problems := load(name, text, Draft7)
 	if s == nil || len(problems) > 0 {
 		t.Fatalf("%s does not compile: %+v", text, problems)
 	}
