@@ -267,3 +267,18 @@ func (s *Shape) Walk(visit func(path []string, f *Field)) {
 		walk(s, make([]string, 0, 8))
 	}
 }
+
+// Any reports whether a test holds for the shape or for one inside it.
+func (s *Shape) Any(test func(*Shape) bool) bool {
+	seen := map[*Shape]bool{}
+	var search func(*Shape) bool
+	search = func(part *Shape) bool {
+		if part == nil || seen[part] {
+			return false
+		}
+		seen[part] = true
+		return test(part) || slices.ContainsFunc(append(slices.Concat(part.Choices...), part.Elements...), search) ||
+			slices.ContainsFunc(part.Fields, func(f *Field) bool { return search(f.Shape) })
+	}
+	return search(s)
+}

@@ -134,23 +134,12 @@ func (s *standalone) mayHaveMovedTo(other *standalone) bool {
 // name, and a JSON Schema by its type and any of its fields.
 func (s *standalone) showsIn(other *standalone) bool {
 	own := s.Schema.Shape()
-	alike := func(part *contract.Shape) bool {
-		if s.Schema.Language() == contract.Avro {
-			return part.Name == own.Name
+	return other.Schema.Shape().Any(func(part *contract.Shape) bool {
+		if part.Unread || s.Schema.Language() == contract.Avro {
+			return part.Unread || part.Name == own.Name
 		}
 		return part.Types&own.Types != 0 && (len(own.Fields) == 0 || slices.ContainsFunc(part.Fields, func(f *contract.Field) bool { return own.Find(f.Name) != nil }))
-	}
-	seen := map[*contract.Shape]bool{}
-	var search func(*contract.Shape) bool
-	search = func(part *contract.Shape) bool {
-		if part == nil || seen[part] {
-			return false
-		}
-		seen[part] = true
-		return part.Unread || alike(part) || slices.ContainsFunc(append(slices.Concat(part.Choices...), part.Elements...), search) ||
-			slices.ContainsFunc(part.Fields, func(f *contract.Field) bool { return search(f.Shape) })
-	}
-	return search(other.Schema.Shape())
+	})
 }
 
 func (s *standalone) sameContent(other *standalone) bool {

@@ -50,7 +50,11 @@ func checkConsumerContract(p *Pass) {
 }
 
 func (r reading) mismatches(p *Pass) []diff.Change {
-	changes := diff.Schemas(r.schemas, diff.Context{Policy: diff.Policy{Mode: diff.Backward, ContentModel: p.PolicyOf(r.producer).ContentModel}})
+	context := diff.Context{Policy: diff.Policy{Mode: diff.Backward, ContentModel: p.PolicyOf(r.producer).ContentModel}}
+	if r.part == contract.Headers { // a key is only read here, so its stricter rule does not apply
+		context.Part = r.part
+	}
+	changes := diff.Schemas(r.schemas, context)
 	return slices.DeleteFunc(changes, func(change diff.Change) bool {
 		outcome, _ := diff.Judge(&change.Change, diff.Backward)
 		return outcome < diff.Unproven

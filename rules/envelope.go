@@ -37,6 +37,8 @@ type Role uint8
 const (
 	// EventID is the field that consumers deduplicate on.
 	EventID Role = iota + 1
+	// IDScope is the field within whose value an event ID is unique.
+	IDScope
 	Correlation
 	// Data is the business payload. Where the envelope travels in headers, it is the whole payload.
 	Data
@@ -53,6 +55,7 @@ const (
 	SemanticValue  ValueRule = "a semantic version"
 	NamespacedType ValueRule = "a type with its namespace"
 	NanosecondsUTC ValueRule = "in UTC with nanoseconds"
+	Present        ValueRule = "there"
 	NotEmpty       ValueRule = "there and not empty"
 )
 
@@ -84,7 +87,7 @@ var Envelopes = []Envelope{
 	}},
 	{"cloudevents", []EnvelopeField{
 		{Name: "id", Header: "ce_id", Types: contract.String, Role: EventID, Value: NotEmpty},
-		{Name: "source", Header: "ce_source", Types: contract.String, Value: NotEmpty},
+		{Name: "source", Header: "ce_source", Types: contract.String, Role: IDScope, Value: NotEmpty},
 		{Name: "specversion", Header: "ce_specversion", Types: contract.String, Value: NotEmpty},
 		{Name: "type", Header: "ce_type", Types: contract.String, Value: NotEmpty},
 	}},

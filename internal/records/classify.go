@@ -1,19 +1,17 @@
 package records
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/binary"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/contract-gate/contract-gate/contract"
 	"github.com/contract-gate/contract-gate/finding"
-	"github.com/contract-gate/contract-gate/internal/syntax"
 	"github.com/contract-gate/contract-gate/rules"
 )
 
@@ -61,6 +59,8 @@ func (t *topic) classify(r *record) (faults []fault, eventID string) {
 		faults = append(faults, fault{codeSize, "", "the record is over 100 KB", finding.Warning, strconv.Itoa(size) + " bytes"})
 	}
 	switch {
+	case r.undecoded:
+		return append(faults, failure(codePoison, "", "the recording tool could not decode the payload", "")), ""
 	case r.payload == nil && t.compacted && r.key == nil:
 		return append(faults, failure(codeKey, "", "the tombstone has no key", "")), ""
 	case r.payload == nil && t.compacted:
@@ -72,12 +72,16 @@ func (t *topic) classify(r *record) (faults []fault, eventID string) {
 	if faults = append(faults, own...); best.message == nil {
 		return faults, ""
 	}
-	faults = best.checkValues(best.checkKey(faults))
 	if _, id, found := best.find(best.eventID); found && id != nil {
 		eventID = scalarText(id)
+		if _, scope, found := best.find(best.idScope); found {
+			eventID += "\x00" + scalarText(scope)
+		}
 	}
-	return faults, eventID
+	return append(faults, best.unread...), eventID
 }
+
+var unreadSchema = failure(codeUnchecked, "", "the topic's schema could not be read", "")
 
 // bestReading returns the kind of message that a record fits, or comes closest to. It has no
 // message if the payload decodes as none.
@@ -92,7 +96,7 @@ func (t *topic) bestReading(r *record) (best reading, faults []fault) {
 		}
 		each := reading{m, r, payload, m.typedHeaders(r)}
 		if len(t.messages) == 1 || !each.rejected() {
-			if own := each.violations(); len(own) == 0 || len(t.messages) == 1 {
+			if own := each.faults(); len(own) == 0 || len(t.messages) == 1 {
 				return each, own
 			}
 		}
@@ -101,19 +105,24 @@ func (t *topic) bestReading(r *record) (best reading, faults []fault) {
 	switch {
 	case len(readings) > 0:
 	case errors.Is(undecoded, contract.ErrUnreadSchema):
-		return best, []fault{failure(codeUnchecked, "", "the topic's schema could not be read", "")}
+		return best, []fault{unreadSchema}
+	case errors.Is(undecoded, errContentType):
+		return best, []fault{failure(codeUnchecked, "", undecoded.Error(), "")}
 	case r.payload == nil:
 		return best, []fault{failure(codeInvalid, "", "the payload is null, and the topic is not compacted", "")}
 	default:
 		return best, []fault{failure(codePoison, "", "the payload does not decode", undecoded.Error())}
 	}
+	nearest := math.MaxInt
 	for _, each := range readings {
-		if own := each.violations(); faults == nil || distance(own) < distance(faults) {
-			best, faults = each, own
+		if own := distance(each.violations()); own < nearest {
+			best, nearest = each, own
 		}
 	}
-	return best, faults
+	return best, best.faults()
 }
+
+func (r reading) faults() []fault { return r.checkValues(r.checkKey(r.violations())) }
 
 // distance is great when the record has another message's constants.
 func distance(faults []fault) (sum int) {
@@ -123,65 +132,6 @@ func distance(faults []fault) (sum int) {
 		}
 	}
 	return sum
-}
-
-func (m *message) decode(r *record) (any, error) {
-	switch {
-	case m.Payload == nil:
-		return nil, nil
-	case r.payload == nil:
-		return nil, errors.New("it is null")
-	case r.decoded:
-		return syntax.DecodeJSON(r.payload)
-	case m.Payload.Language() == contract.JSONSchema && m.ContentType.Value != "" && !strings.Contains(m.ContentType.Value, "json") &&
-		m.Payload.Shape().Types == contract.String:
-		return string(r.payload), nil // plain text
-	}
-	return decodeFramed(m.Payload, r.payload)
-}
-
-// decodeFramed decodes with or without the registry's framing: a zero and a four-byte schema ID,
-// and for protobuf the indexes of the message. Only Avro data can start with a zero itself.
-func decodeFramed(schema contract.Schema, data []byte) (any, error) {
-	const frame = 5
-	if len(data) < frame || data[0] != 0 {
-		return schema.Decode(data)
-	}
-	body := data[frame:]
-	if schema.Language() == contract.Protobuf {
-		count, size := binary.Varint(body)
-		for body = body[max(size, 0):]; count > 0 && size > 0; count-- {
-			_, size = binary.Varint(body)
-			body = body[max(size, 0):]
-		}
-	}
-	value, err := schema.Decode(body)
-	if err != nil && schema.Language() == contract.Avro {
-		return schema.Decode(data)
-	}
-	return value, err
-}
-
-// typedHeaders reads each header's string as the type that its schema declares.
-func (m *message) typedHeaders(r *record) map[string]any {
-	headers := make(map[string]any, len(r.headers))
-	for _, h := range r.headers {
-		types := m.headerTypes[h.name]
-		switch {
-		case types == 0 && strings.HasPrefix(h.name, "__") && strings.HasSuffix(h.name, "_schema_id"): // framing
-		case h.value == nil:
-			headers[h.name] = nil
-		case types != 0 && types&contract.String == 0:
-			if value, err := syntax.DecodeJSON(h.value); err == nil {
-				headers[h.name] = value
-				break
-			}
-			fallthrough
-		default:
-			headers[h.name] = string(h.value)
-		}
-	}
-	return headers
 }
 
 // parts yields the parts that the record has and the message has a schema for.
@@ -242,10 +192,22 @@ func (r reading) find(locations []contract.Location) (contract.Location, any, bo
 			_, value, found = member(value, l.Path[i])
 		}
 		if found {
-			return l, value, true
+			return l, r.unwrapped(l, value), true
 		}
 	}
 	return contract.Location{}, nil, false
+}
+
+// unwrapped takes a scalar out of the object that Avro's JSON puts around a union's value.
+func (r reading) unwrapped(l contract.Location, value any) any {
+	if wrapper, _ := value.(map[string]any); len(wrapper) == 1 && r.Schema(l.Part) != nil && r.Schema(l.Part).Language() == contract.Avro {
+		for _, tag := range []string{"string", "long", "int"} {
+			if inner, wrapped := wrapper[tag]; wrapped {
+				return inner
+			}
+		}
+	}
+	return value
 }
 
 func (r reading) part(l contract.Location) any {
@@ -289,43 +251,4 @@ func scalarText(value any) string {
 		return string(value)
 	}
 	return fmt.Sprint(value)
-}
-
-func (r reading) checkKey(faults []fault) []fault {
-	if r.record.bare || !r.needsKey {
-		return faults
-	}
-	if len(r.record.key) == 0 {
-		return append(faults, failure(codeKey, "", "the record has no key", ""))
-	}
-	for _, locations := range r.keyFields {
-		if at, value, found := r.find(locations); found && !r.keyIs(scalarText(value), at) {
-			return append(faults, failure(codeKey, fieldName(at), "differs from the record's key", fmt.Sprintf("%q and the key %q", scalarText(value), r.record.key)))
-		}
-	}
-	return faults
-}
-
-// keyIs reports whether the key is a field's value: as text, as Kafka's own serializers write
-// numbers, or encoded by the key's schema.
-func (r reading) keyIs(text string, at contract.Location) bool {
-	key := r.record.key
-	if string(key) == text || len(key) == 8 && text == strconv.FormatInt(int64(binary.BigEndian.Uint64(key)), 10) ||
-		len(key) == 4 && text == strconv.Itoa(int(int32(binary.BigEndian.Uint32(key)))) {
-		return true
-	}
-	if r.Key == nil {
-		return false
-	}
-	// A key of type string may be an Avro string, which the document has no way to say.
-	if avroString := append(binary.AppendVarint(nil, int64(len(text))), text...); bytes.Equal(key, avroString) || key[0] == 0 && bytes.Equal(key[min(5, len(key)):], avroString) {
-		return true
-	}
-	value, err := decodeFramed(r.Key, key)
-	if len(at.Path) > 0 {
-		if _, inner, found := member(value, at.Path[len(at.Path)-1]); found {
-			value = inner
-		}
-	}
-	return err == nil && scalarText(value) == text
 }

@@ -27,7 +27,10 @@ type message struct {
 	// correlation is nil when none is needed.
 	correlation []contract.Location
 	eventID     []contract.Location
+	idScope     []contract.Location
 	valueRules  []valueRule
+	// unread is the fault of every record, where a part of the message's contract is not known.
+	unread      []fault
 	headerTypes map[string]contract.Types
 }
 
@@ -70,7 +73,7 @@ func newMessage(t *contract.Topic, c *contract.Channel, m *contract.Message, opt
 	enforced := func(id string) bool { return policy.Severity(rules.Find(id)) != finding.Off }
 	own := &message{
 		Message: m, needsKey: m.Key != nil || c.Kafka && enforced("partition-key"), keyFields: options.KeyFields(c, m),
-		headerTypes: map[string]contract.Types{},
+		headerTypes: map[string]contract.Types{}, unread: unreadParts(m),
 	}
 	m.Shape(contract.Headers).Walk(func(path []string, f *contract.Field) {
 		if len(path) == 1 {
@@ -83,26 +86,48 @@ func newMessage(t *contract.Topic, c *contract.Channel, m *contract.Message, opt
 	if m.Correlation.Part != "" || enforced("correlation-id") {
 		own.correlation = rules.CorrelationOf(m)
 	}
-	own.eventID = policy.EventIDs()
+	// Where the envelope travels in headers, a payload's field of the same name is business data.
+	inHeaders := policy.Envelope.InHeaders(m)
+	ordered := func(locations []contract.Location) []contract.Location {
+		if inHeaders && len(locations) > 1 {
+			locations[0], locations[1] = locations[1], locations[0]
+		}
+		return locations
+	}
+	own.eventID, own.idScope = ordered(policy.EventIDs()), ordered(policy.Envelope.LocationsOf(rules.IDScope))
 	for _, op := range t.Consumers() {
 		if op.IdempotencyKey.Part != "" {
 			own.eventID = append(own.eventID, op.IdempotencyKey)
 		}
 	}
 	for _, field := range policy.Envelope.Fields {
+		if field.Value == "" && m.Payload != nil && m.Payload.Language() == contract.Protobuf { // its schemas require nothing
+			field.Value = rules.Present
+		}
 		if field.Value == "" || !enforced("envelope-fields") {
 			continue
 		}
-		rule := valueRule{field.Locations(), field.Value, codeInvalid}
+		rule := valueRule{ordered(field.Locations()), field.Value, codeInvalid}
 		if field.Role == rules.Correlation {
 			rule.code = codeCorrelation
 		}
-		if field.Role == rules.Data && policy.Envelope.InHeaders(m) {
+		if field.Role == rules.Data && inHeaders {
 			rule.at = append(rule.at, contract.Location{Part: contract.Payload})
 		}
 		own.valueRules = append(own.valueRules, rule)
 	}
 	return own
+}
+
+func unreadParts(m *contract.Message) []fault {
+	unread := func(s *contract.Shape) bool { return s.Unread }
+	switch {
+	case m.Payload != nil && m.Payload.Shape().Unread && len(m.Payload.Shape().Fields) == 0:
+		return []fault{unreadSchema}
+	case len(m.Gaps) > 0 || m.Shape(contract.Payload).Any(unread) || m.Shape(contract.Headers).Any(unread):
+		return []fault{{codeUnchecked, "", "a part of the topic's schema could not be read", finding.Warning, ""}}
+	}
+	return nil
 }
 
 // find returns nil for a topic that no contract describes.

@@ -20,6 +20,8 @@ type record struct {
 	key, payload      []byte
 	// decoded is set when the payload is JSON that stood in the line itself, whatever its schema's language.
 	decoded bool
+	// undecoded is set when kcat, asked to decode the payload, could not.
+	undecoded bool
 	// bare is set when only the payload is known.
 	bare bool
 }
@@ -37,7 +39,10 @@ type lineReader struct {
 
 var lenient = []jsontext.Options{jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true)}
 
-var errNotJSON = errors.New("it is not one JSON object")
+var (
+	errNotJSON = errors.New("it is not one JSON object")
+	errHeaders = errors.New(`its "headers" are not a flat list of names and values`)
+)
 
 func (l *lineReader) read(line []byte) (record, error) {
 	r := record{partition: -1, offset: -1}
@@ -89,6 +94,12 @@ func (l *lineReader) readMember(r *record, name string) error {
 		r.key = bytesOf(value)
 	case "payload":
 		r.payload, r.decoded = bytesOf(value), value.Kind() != '"'
+	case "payload_error":
+		r.undecoded = value.Kind() != 'n'
+	case "headers":
+		if value.Kind() != 'n' {
+			return errHeaders
+		}
 	case "key_base64":
 		r.key, err = fromBase64(value)
 	case "payload_base64":
@@ -113,7 +124,7 @@ func (l *lineReader) readHeaders(r *record) error {
 		}
 	}
 	if end, endErr := l.decoder.ReadToken(); err != nil || endErr != nil || end.Kind() != ']' && end.Kind() != '}' {
-		return errors.New(`its "headers" are not a flat list of names and values`)
+		return errHeaders
 	}
 	return nil
 }

@@ -149,7 +149,8 @@ func (v *Validator) classify(b *batch, lines *lineReader, name string) {
 		if t := v.contracts.find(r.topic); t == nil {
 			o.faults = []fault{failure(codeUnknown, "", "no contract describes the topic", "")}
 		} else if o.faults, eventID = t.classify(&r); eventID != "" {
-			o.sighting = sight(r.topic, eventID, r.payload)
+			body, _ := unframed(r.payload) // a redelivery may have a newer schema ID
+			o.sighting = sight(r.topic, eventID, body)
 		}
 		if len(o.faults) > 0 || eventID != "" {
 			b.outcomes = append(b.outcomes, o)

@@ -1,6 +1,7 @@
 package records
 
 import (
+	"encoding/json"
 	"regexp"
 	"slices"
 	"strings"
@@ -62,6 +63,8 @@ func holds(rule rules.ValueRule, value any) bool {
 		return rules.ParseVersion(text) != nil
 	case rules.NanosecondsUTC:
 		return isZonedTime(text) && nanosecondsUTC.MatchString(text)
+	case rules.Present:
+		return value != nil && value != ""
 	default:
 		return !isEmpty(value)
 	}
@@ -101,7 +104,8 @@ func (r reading) checkValues(faults []fault) []fault {
 				continue
 			}
 		}
-		if !holds(v.rule, value) {
+		_, isNumber := value.(json.Number)
+		if instant := isNumber && v.rule == rules.ZonedTime && r.Schema(at.Part) != nil && r.Schema(at.Part).Language() == contract.Avro; !instant && !holds(v.rule, value) {
 			add(v.code, at, "must be "+string(v.rule), value)
 		}
 	}

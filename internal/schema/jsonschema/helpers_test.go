@@ -2,26 +2,13 @@ package jsonschema
 
 import (
 	"encoding/json"
-	"flag"
 	"fmt"
-	"os"
 	"strings"
-	"testing"
 
 	"github.com/contract-gate/contract-gate/contract"
 	"github.com/contract-gate/contract-gate/internal/revision"
 	"github.com/contract-gate/contract-gate/internal/syntax"
 )
-
-// TestMain makes the property tests the same on every run, unless the command line says otherwise.
-func TestMain(m *testing.M) {
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "400", "rapid.nofailfile": "true"} {
-		if err := flag.Set(name, value); err != nil {
-			panic(err)
-		}
-	}
-	os.Exit(m.Run())
-}
 
 // failer is what testing.T, testing.B and rapid.T have in common.
 type failer interface {

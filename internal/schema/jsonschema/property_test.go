@@ -7,6 +7,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/contract-gate/contract-gate/contract"
+	"github.com/contract-gate/contract-gate/internal/seeded"
 )
 
 // specimen is a generated schema, as this package and as the validator library compile its text.
@@ -55,6 +56,7 @@ func (g schemaGenerator) model() contract.ContentModel {
 }
 
 func TestEvaluatorAgreesWithValidator(t *testing.T) {
+	seeded.Cases(t, 400)
 	rapid.Check(t, func(t *rapid.T) {
 		g := newSchemaGenerator(t)
 		s := g.specimen(g.schema(schemaDepth))
@@ -67,6 +69,7 @@ func TestEvaluatorAgreesWithValidator(t *testing.T) {
 }
 
 func TestCompatiblePairHasNoCounterexample(t *testing.T) {
+	seeded.Cases(t, 400)
 	rapid.Check(t, func(t *rapid.T) {
 		g := newSchemaGenerator(t)
 		p := g.pair()
@@ -82,6 +85,7 @@ func TestCompatiblePairHasNoCounterexample(t *testing.T) {
 }
 
 func TestEveryBreakHasATrueWitness(t *testing.T) {
+	seeded.Cases(t, 400)
 	rapid.Check(t, func(t *rapid.T) {
 		g := newSchemaGenerator(t)
 		p := g.pair()
@@ -101,6 +105,7 @@ func TestEveryBreakHasATrueWitness(t *testing.T) {
 }
 
 func TestRewritingIsNoChange(t *testing.T) {
+	seeded.Cases(t, 400)
 	rapid.Check(t, func(t *rapid.T) {
 		g := newSchemaGenerator(t)
 		was, definitions := g.schema(schemaDepth), object{}
@@ -115,6 +120,7 @@ func TestRewritingIsNoChange(t *testing.T) {
 }
 
 func TestSwappingSidesMirrorsVerdicts(t *testing.T) {
+	seeded.Cases(t, 400)
 	rapid.Check(t, func(t *rapid.T) {
 		g := newSchemaGenerator(t)
 		p := g.pair()
@@ -129,6 +135,7 @@ func TestSwappingSidesMirrorsVerdicts(t *testing.T) {
 
 // The declared writer sends some of what its schema accepts, so it can only break less.
 func TestDeclaredModelBreaksNoMoreThanOpen(t *testing.T) {
+	seeded.Cases(t, 400)
 	rapid.Check(t, func(t *rapid.T) {
 		g := newSchemaGenerator(t)
 		p := g.pair()

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -173,6 +174,9 @@ func distance(violations []contract.Violation) (sum int) {
 
 func ownViolations(failure *validator.ValidationError, value any) []contract.Violation {
 	v := contract.Violation{Path: slices.Clone(failure.InstanceLocation)}
+	if k, ok := failure.ErrorKind.(*kind.PropertyNames); ok { // the library goes on to overwrite this location
+		v.Path, _ = holderOf(value, k.Property, len(v.Path))
+	}
 	for i, step := range v.Path {
 		if items, isList := value.([]any); isList {
 			index, _ := strconv.Atoi(step)
@@ -208,6 +212,27 @@ func ownViolations(failure *validator.ValidationError, value any) []contract.Vio
 		v.Detail = abridged(failure.ErrorKind.LocalizedString(english()))
 	}
 	return []contract.Violation{v}
+}
+
+// holderOf returns the path of the first object at a depth that has a key.
+func holderOf(value any, key string, depth int) (path []string, found bool) {
+	parts, _ := value.(map[string]any)
+	if depth == 0 {
+		_, found = parts[key]
+		return nil, found
+	}
+	if items, isList := value.([]any); isList {
+		parts = map[string]any{}
+		for i, item := range items {
+			parts[strconv.Itoa(i)] = item
+		}
+	}
+	for _, step := range slices.Sorted(maps.Keys(parts)) {
+		if rest, found := holderOf(parts[step], key, depth-1); found {
+			return append([]string{step}, rest...), true
+		}
+	}
+	return nil, false
 }
 
 func abridged(text string) string {

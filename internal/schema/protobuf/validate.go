@@ -31,9 +31,15 @@ func validateMessage(n named, value any, path []string) (violations []contract.V
 			violations = append(violations, violation(append(path, name), "is not a field of "+n.name)...)
 		}
 	}
+	chosen := map[string]bool{}
 	for _, f := range n.fields {
-		if f.cardinality == required && object[f.name] == nil && object[f.jsonName] == nil {
+		switch set := object[f.name] != nil || object[f.jsonName] != nil; {
+		case !set && f.cardinality == required:
 			violations = append(violations, violation(append(path, f.name), "is missing")...)
+		case set && chosen[f.oneof]:
+			violations = append(violations, violation(append(path, f.name), "is a second member of the oneof "+f.oneof)...)
+		case set && f.oneof != "":
+			chosen[f.oneof] = true
 		}
 	}
 	return violations
@@ -62,7 +68,7 @@ func validateField(m member, value any, path []string) (violations []contract.Vi
 
 func validateValue(m member, value any, path []string) []contract.Violation {
 	text, isText := value.(string)
-	number, isNumber := value.(json.Number)
+	number, _ := value.(json.Number)
 	var fits bool
 	switch {
 	case value == nil || m.unresolved():
@@ -70,6 +76,7 @@ func validateValue(m member, value any, path []string) []contract.Violation {
 	case m.isMessage():
 		return validateMessage(m.target, value, path)
 	case m.isEnum():
+		_, isNumber := parseScalar(protoreflect.Int32Kind, string(number))
 		fits = isNumber || m.target.valueNamed(text) != nil
 	case m.kind == protoreflect.BoolKind:
 		_, fits = value.(bool)
