@@ -134,34 +134,6 @@ func (r *run) configure(base *Side, head Side) error {
 	return nil
 }
 
-// followProject finds in the base a project whose whole folder has moved: it is the one folder
-// whose config has gone.
-func followProject(base, head Side) Side {
-	if own, _ := base.Revision.FilesUnder(cmp.Or(base.Folder, ".")); len(own) > 0 {
-		return base
-	}
-	names, _ := base.Revision.Files() // the search for contracts reports the error
-	gone := slices.DeleteFunc(slices.Clone(names), func(name string) bool {
-		if !slices.Contains(config.FileNames, path.Base(name)) {
-			return true
-		}
-		left, _ := head.Revision.FilesUnder(path.Dir(name))
-		return slices.ContainsFunc(left, func(name string) bool {
-			identity, _ := head.Revision.Identity(name)
-			return identity != ""
-		})
-	})
-	if len(gone) != 1 {
-		return base
-	}
-	moved := Side{Revision: base.Revision, Folder: path.Dir(gone[0]), Skip: base.Skip}
-	for _, name := range base.Paths {
-		rest, _ := under(base.Folder, name)
-		moved.Paths = append(moved.Paths, path.Join(moved.Folder, rest))
-	}
-	return moved
-}
-
 // applyBaseConfig lets the base's config judge drift, so that a change cannot switch off its own
 // gate. Where head's config is a new file, that is the one which governed the folder before.
 func (r *run) applyBaseConfig(shared *caches) {

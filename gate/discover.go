@@ -26,6 +26,8 @@ type candidate struct {
 	named, listed bool
 	// unlinted is set when only the base's config makes it a contract.
 	unlinted bool
+	// elsewhere is set for a file of the base outside the project, from which a document may have come.
+	elsewhere bool
 }
 
 var (
@@ -38,11 +40,17 @@ func (r *run) discover() {
 	promising := &parallel.Memo[string, bool]{}
 	var all []*candidate
 	for _, s := range r.sides() {
-		s.found = s.shortlist(r.candidates(s), promising)
+		candidates := r.candidates(s)
+		if s == r.base {
+			candidates = append(candidates, r.leftElsewhere(candidates)...)
+		}
+		s.found = s.shortlist(candidates, promising)
 		all = append(all, s.found...)
 	}
 	parallel.Map(all, func(c *candidate) bool {
-		c.kind = classify(c)
+		if c.kind = classify(c); c.elsewhere && c.kind != asyncAPIDocument {
+			c.kind = notAContract
+		}
 		return true
 	})
 	if r.base != nil {
@@ -194,7 +202,7 @@ func (r *run) keepBaseContracts() {
 	}
 	for _, was := range r.base.found {
 		now := current[was.key]
-		if was.kind == notAContract || was.kind == restDocument || now != nil && now.kind != notAContract {
+		if was.elsewhere || was.kind == notAContract || was.kind == restDocument || now != nil && now.kind != notAContract {
 			continue
 		}
 		if now == nil {

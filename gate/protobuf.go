@@ -3,6 +3,7 @@ package gate
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"github.com/contract-gate/contract-gate/contract"
 	"github.com/contract-gate/contract-gate/internal/parallel"
@@ -21,10 +22,11 @@ func (r *run) compareProtobufFiles() {
 	var linted contract.Pair[[]*candidate]
 	var importers []contract.Pair[*candidate]
 	r.base.catalog.Compared = map[string][]contract.Change{}
+	imported := sync.OnceValue(r.importedBySelected)
 	for _, file := range earlier.Compare(current) {
 		was, now := before[file.Keys[contract.Old]], after[file.Keys[contract.New]]
 		name := cmp.Or(was, now).path
-		if !r.selectsProtobuf(r.base, was, file.Through[contract.Old]) && !r.selectsProtobuf(r.head, now, file.Through[contract.New]) {
+		if !r.selectsProtobuf(r.base, was, file.Through[contract.Old]) && !r.selectsProtobuf(r.head, now, file.Through[contract.New]) && !imported()[name] {
 			file.Changes = slices.DeleteFunc(file.Changes, func(c contract.Change) bool { return !underAny(r.head.Paths, c.New.File()) })
 			if was, now = nil, nil; len(file.Changes) == 0 {
 				continue
@@ -45,6 +47,16 @@ func (r *run) compareProtobufFiles() {
 	r.addProtobuf(r.base, linted[contract.Old])
 	r.addProtobuf(r.head, linted[contract.New])
 	r.lintImporters(importers)
+}
+
+// importedBySelected returns what the .proto files that the run is about depend on.
+func (r *run) importedBySelected() map[string]bool {
+	selected := slices.DeleteFunc(r.head.ofKind(protobufFile), func(c *candidate) bool { return !r.selects(r.head, c.path, nil) })
+	imported := map[string]bool{}
+	for _, name := range slices.Concat(parallel.Map(selected, func(c *candidate) []string { return r.head.protobuf.Imports(c.file) })...) {
+		imported[name] = true
+	}
+	return imported
 }
 
 func (r *run) selectsProtobuf(s *side, c *candidate, imports []string) bool {

@@ -3,6 +3,7 @@ package gate
 import (
 	"cmp"
 	"context"
+	"path"
 	"slices"
 	"time"
 
@@ -92,7 +93,7 @@ func (r *run) dropExisting(findings []finding.Finding) []finding.Finding {
 	bySubject := func(f *finding.Finding) []string { return f.Subjects }
 	// A subject may hold a key or a title, which a harmless rename changes.
 	byWording := func(f *finding.Finding) []string {
-		return slices.Repeat([]string{finding.Subject(append([]string{f.File(), f.Message}, f.Topics...)...)}, len(f.Subjects))
+		return slices.Repeat([]string{finding.Subject(append([]string{path.Base(f.File()), f.Message}, f.Topics...)...)}, len(f.Subjects))
 	}
 	fresh := beyond(beyond(findings, earlier, bySubject), beyond(earlier, findings, bySubject), byWording)
 	r.result.Existing = len(findings) - len(fresh)

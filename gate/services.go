@@ -60,13 +60,13 @@ func (r *run) loadServices() {
 			}
 			return nil
 		})
+		earlier = r.followMoves(earlier, current)
 	}
 	var context []*contract.Service
 	for _, other := range r.others {
 		context = append(context, r.loadContext(other, slices.Concat(earlier, current))...)
 	}
 	if r.base != nil {
-		r.followMoves(earlier, current)
 		r.base.catalog = r.catalogOf(r.base, earlier, context)
 		r.result.Touched = r.result.Touched || !slices.Equal(earlier, current)
 		context = append(r.standIns(earlier, current), context...)
@@ -105,36 +105,6 @@ func (r *run) loadContext(other *side, own []*document) (services []*contract.Se
 		}
 	}
 	return services
-}
-
-// followMoves widens a run that is about some paths to where their documents were before. The
-// contract is the topic, wherever its file lies.
-func (r *run) followMoves(earlier, current []*document) {
-	if r.job != checking || len(r.head.Paths) == 0 {
-		return
-	}
-	arrived := map[string]bool{}
-	for _, d := range current {
-		if r.base.documents[d.key] == nil && d.failure == nil && r.selects(r.head, d.path, d.Reader) {
-			for _, handle := range handlesOf(d.Service) {
-				arrived[handle] = true
-			}
-		}
-	}
-	for _, d := range earlier {
-		if r.head.documents[d.key] == nil && d.failure == nil && slices.ContainsFunc(handlesOf(d.Service), func(handle string) bool { return arrived[handle] }) {
-			r.base.Paths = append(slices.Clip(r.base.Paths), d.path)
-		}
-	}
-}
-
-// handlesOf returns what a service is known again by: its name and its addresses.
-func handlesOf(service *contract.Service) []string {
-	handles := []string{"name " + service.Name}
-	for _, channel := range service.Channels {
-		handles = append(handles, "address "+channel.Address)
-	}
-	return handles
 }
 
 // standIns returns the base's services whose documents head cannot read. They go on in head as

@@ -18,12 +18,12 @@ type schemaFile struct {
 	*candidate
 	// carried is set when documents answer for all of it, so that it is no contract of its own.
 	carried bool
-	// whole is set once it is compiled, and types too if it consists of named Avro types.
+	// whole is set once it is compiled, and types too if it consists of named types.
 	whole *standalone
 	types []*standalone
 }
 
-// standalone is a compiled schema file, or one of the types that an Avro file lists.
+// standalone is a compiled schema file, or one of the types that a file lists.
 type standalone struct {
 	contract.Standalone
 	// carried is set when a document refers to its root.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/contract-gate/contract-gate/contract"
 	"github.com/contract-gate/contract-gate/internal/schema/avro"
+	"github.com/contract-gate/contract-gate/internal/schema/jsonschema"
 	"github.com/contract-gate/contract-gate/internal/syntax"
 )
 
@@ -55,18 +56,33 @@ func (r *run) carriedArrivals(inBase, inHead map[string]*schemaFile) []*schemaFi
 	return filesWhere(files, func(f *schemaFile) bool { return f.carried && inBase[f.key] == nil })
 }
 
-// splitLists compiles the types of each Avro file that lists definitions. They are contracts one
+// splitLists compiles the types of each file that only lists definitions. They are contracts one
 // by one, and may move between files.
 func (s *side) splitLists(files []*schemaFile) {
+	borrowed := map[string]bool{}
 	for _, f := range files {
-		listed := f.whole.root.Elements()
-		if f.kind != avroFile || slices.ContainsFunc(listed, func(n *syntax.Node) bool { return !avro.IsNamedType(n) }) {
-			continue
+		for name := range f.whole.reader.Touched {
+			borrowed[name] = borrowed[name] || name != f.file.Path
 		}
-		for _, root := range listed {
-			reader, name := syntax.NewReader(s.tree), avro.NameOf(root)
-			schema := contract.Standalone{Path: f.key + "#" + name, Name: name, Schema: s.avro.Compile(reader, root)}
+	}
+	for _, f := range files {
+		add := func(name string, root *syntax.Node, compile func(*syntax.Reader) contract.Schema) {
+			reader := syntax.NewReader(s.tree)
+			schema := contract.Standalone{Path: f.key + "#" + name, Name: name, Schema: compile(reader)}
 			f.types = append(f.types, &standalone{Standalone: schema, file: f, root: root, reader: reader})
+		}
+		switch top := f.whole.root; {
+		case f.kind == avroFile && !slices.ContainsFunc(top.Elements(), func(n *syntax.Node) bool { return !avro.IsNamedType(n) }):
+			for _, root := range top.Elements() {
+				add(avro.NameOf(root), root, func(reader *syntax.Reader) contract.Schema { return s.avro.Compile(reader, root) })
+			}
+		case f.kind == jsonSchemaFile && holdsOnlyDefinitions(top) && !borrowed[f.file.Path]: // else its users answer for it
+			f.types = []*standalone{f.whole}
+			for _, root := range slices.Concat(top.Get("definitions").Members(), top.Get("$defs").Members()) {
+				add(root.Name, root, func(reader *syntax.Reader) contract.Schema {
+					return jsonschema.NewCompiler(reader).Compile(root, jsonschema.Draft7)
+				})
+			}
 		}
 	}
 }
@@ -96,9 +112,10 @@ func (s *side) markCarried(schemas []*standalone) {
 	if len(schemas) == 0 {
 		return
 	}
-	used := s.used()
+	used, referenced := s.used(), s.referenced()
 	for _, each := range schemas {
 		each.carried = used[each.root]
+		each.Included = each.file.kind == jsonSchemaFile && referenced[each.file.file.Path] // its document may inline the part
 	}
 }
 
@@ -116,7 +133,7 @@ func markIncluded(was, now []*standalone) {
 		return nil
 	}
 	for _, each := range unmatched(was, now) {
-		each.Included = each.carried || slices.ContainsFunc(was, func(user *standalone) bool {
+		each.Included = each.Included || each.carried || slices.ContainsFunc(was, func(user *standalone) bool {
 			if user == each || !each.isTakenInBy(user) {
 				return false
 			}

@@ -44,6 +44,23 @@ func TestSchemaFiles(t *testing.T) {
 			name: "a fault in a borrowed part", base: borrowing, want: []string{"valid-schema schemas/order.json"},
 			edits: files{"schemas/order.json": strings.Replace(plain, `"string"`, `"string", "examples": [1]`, 1)},
 		},
+		{name: "a borrowed part is inlined", base: borrowing, edits: files{"api.yaml": sends(`{type: string}`), "schemas/order.json": removed}},
+		{
+			name: "in definitions that nothing uses", base: files{"a.schema.json": `{"$defs": {"order": ` + plain + "}}"},
+			edits: files{"a.schema.json": `{"$defs": {"order": ` + retyped + "}}"}, want: []string{"field-retyped a.schema.json"},
+		},
+		{
+			name: "the last definition goes", base: files{"a.schema.json": `{"$defs": {"order": ` + plain + "}}"},
+			edits: files{"a.schema.json": `{"$defs": {}}`}, want: []string{"schema-removed a.schema.json"},
+		},
+		{
+			name: "beside definitions", base: files{"a.schema.json": `{"minimum": 1, "$defs": {"order": ` + plain + "}}"},
+			edits: files{"a.schema.json": `{"minimum": 2, "$defs": {"order": ` + plain + "}}"}, want: []string{"values-narrowed a.schema.json"},
+		},
+		{
+			name: "a definition is renamed", base: files{"a.schema.json": `{"definitions": {"order": ` + plain + "}}"},
+			edits: files{"a.schema.json": `{"$defs": {"sale": ` + plain + "}}"},
+		},
 		{name: "in a carried file", base: carrying, edits: files{"schemas/order.json": retyped}, want: []string{"field-retyped schemas/order.json orders"}},
 		{name: "a carried file is inlined", base: carrying, edits: files{"api.yaml": sends(plain), "schemas/order.json": removed}},
 		{

@@ -107,8 +107,8 @@ func (o *Options) For(topic, file string) *Policy {
 	if len(o.Overrides) == 0 {
 		return &o.Root
 	}
-	if list, _, ok := strings.Cut(file, ".avsc#"); ok { // a type goes by the file that lists it
-		file = list + ".avsc"
+	if list, _, ok := strings.Cut(file, "#"); ok && path.Ext(list) != "" { // a type goes by the file that lists it
+		file = list
 	}
 	return o.policies.Get([2]string{topic, file}, func() *Policy {
 		policy := o.Root

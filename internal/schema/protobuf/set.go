@@ -34,6 +34,14 @@ func (l *Library) Set(files map[string]*syntax.File, payloads []contract.Schema)
 // Problems returns what is wrong with a file.
 func (l *Library) Problems(source *syntax.File) []contract.Problem { return l.unit(source).problems() }
 
+// Imports returns the paths of a file and of all that it imports.
+func (l *Library) Imports(source *syntax.File) (paths []string) {
+	for _, u := range l.unit(source).closure() {
+		paths = append(paths, u.path)
+	}
+	return paths
+}
+
 // FileComparison is what became of one file of a set.
 type FileComparison struct {
 	// Keys has "" for a side that lacks the file.
