@@ -145,7 +145,7 @@ func TestValidateProtobuf(t *testing.T) {
 		return string(protowire.AppendString(protowire.AppendTag(nil, number, protowire.BytesType), value))
 	}
 	event := func(eventType string) []byte {
-		return []byte(field(1, "0d6f3c1a-82be-4d59-9f07-5a4e6b7c8d90") + field(2, eventType) + field(4, "\x08\x07") + field(6, "a") + field(7, field(1, "run-1")))
+		return []byte(field(1, "0d6f3c1a-82be-4d59-9f07-5a4e6b7c8d90") + field(2, eventType) + field(3, "1") + field(4, "\x08\x07") + field(5, "payroll") + field(6, "a") + field(7, field(1, "run-1")))
 	}
 	record := func(key string, payload []byte) string {
 		return line(map[string]any{"topic": "acme.payroll.run.approved.v1", "key": key, "payload_base64": payload})

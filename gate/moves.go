@@ -2,9 +2,11 @@ package gate
 
 import (
 	"cmp"
+	"fmt"
 	"path"
 	"slices"
 
+	"github.com/contract-gate/contract-gate/contract"
 	"github.com/contract-gate/contract-gate/internal/config"
 	"github.com/contract-gate/contract-gate/internal/syntax"
 )
@@ -106,7 +108,8 @@ func (r *run) followMoves(earlier, current []*document) []*document {
 	})
 }
 
-// handlesOf returns what a document's service is known again by: its name and its addresses.
+// handlesOf returns what a document's service is known again by: its name, and each address with
+// whether it sends there.
 func handlesOf(d *document) map[string]bool {
 	if d == nil || d.failure != nil {
 		return nil
@@ -114,7 +117,7 @@ func handlesOf(d *document) map[string]bool {
 	handles := map[string]bool{"name " + d.Service.Name: true}
 	for _, channel := range d.Service.Channels {
 		if channel.Address != "" {
-			handles["address "+channel.Address] = true
+			handles[fmt.Sprint(len(channel.Carries(contract.Send)) > 0, channel.Address)] = true
 		}
 	}
 	return handles
