@@ -95,7 +95,7 @@ func (r row) run(dir string) {
 		u, work, ratio := samples[i][len(samples[i])/2], "", ""
 		if i == 0 {
 			ours, work = u, r.name
-		} else if c.args[0] != r.commands[0].args[0] {
+		} else if !strings.HasPrefix(c.name, "contract-gate") {
 			ratio = fmt.Sprintf("%.1f×", float64(u.CPU)/float64(ours.CPU))
 		}
 		fmt.Printf("| %s | `%s` | %d | %d | %d | %s |\n", work, c.name, u.CPU.Milliseconds(), u.Wall.Milliseconds(), u.Memory>>20, ratio)

@@ -169,7 +169,7 @@ func googleProtos(edited string) func(*repo) {
 				}
 			}
 		}
-		for _, name := range must(fs.Glob(source, "google/cloud/*/v1/*.proto")) {
+		for _, name := range must(fs.Glob(source, "google/cloud/*/v*/*.proto")) {
 			if len(files) < 1200 {
 				add(name)
 			}
