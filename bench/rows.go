@@ -216,11 +216,11 @@ func avroFiles(r *repo) {
 
 func sharedSchema(r *repo) {
 	for i, name := range names(100) {
-		r.write(name, workload.SharingDocument(fmt.Sprintf("s%d", i), 10, "application/schema+yaml;version=draft-07", "../../shared/event.yaml"))
+		r.write(name, workload.SharingDocument(fmt.Sprintf("s%d", i), 10, "application/schema+yaml;version=draft-07", "../../common/event.yaml"))
 	}
-	r.write("shared/event.yaml", workload.Payload(0, workload.Unchanged))
+	r.write("common/event.yaml", workload.Payload(0, workload.Unchanged))
 	r.branch()
-	r.write("shared/event.yaml", workload.Payload(0, workload.Broken))
+	r.write("common/event.yaml", workload.Payload(0, workload.Broken))
 }
 
 // faulty gives each channel five findings.

@@ -85,7 +85,7 @@ func (w *workspace) repository(dir string) (*revision.Repository, error) {
 	}
 	open := revision.OpenOther
 	if own, _ := revision.FindRoot(w.cwd); own == root {
-		open = revision.Open
+		open = gate.OpenRepository
 	}
 	repository, err := open(w.ctx, dir)
 	if err == nil {

@@ -13,11 +13,11 @@ import (
 func follow(t *testing.T, ref string) (*syntax.Node, *syntax.Reader) {
 	t.Helper()
 	reader := syntax.NewReader(syntax.NewTree(revision.Texts("head", map[string]string{
-		"api/doc.yaml":       fmt.Sprintf(`{from: {$ref: %q}, a/b: {"~": own}, list: [x, y], via: {$ref: ../shared/id.json}, loop: {$ref: "#/loop/x"}}`, ref),
+		"api/doc.yaml":       fmt.Sprintf(`{from: {$ref: %q}, a/b: {"~": own}, list: [x, y], via: {$ref: ../common/id.json}, loop: {$ref: "#/loop/x"}}`, ref),
 		"api/two words.yaml": "spaced",
 		"api/broken.json":    "{",
-		"shared/id.json":     `{"type": "string"}`,
-	}), &syntax.Cache{}, map[string]string{"https://example.com/schemas/": "shared"}))
+		"common/id.json":     `{"type": "string"}`,
+	}), &syntax.Cache{}, map[string]string{"https://example.com/schemas/": "common"}))
 	file, err := reader.Open("api/doc.yaml")
 	if err != nil {
 		t.Fatal(err)
@@ -44,9 +44,9 @@ func TestReferencesResolve(t *testing.T) {
 		{"#/via", id, true},
 		{"#/via/type", `"string"`, false},
 		{"two%20words.yaml", `"spaced"`, true},
-		{"../shared/id.json#/", id, true},
-		{`..\shared\id.json#/type`, `"string"`, false},
-		{"/shared/id.json", id, true},
+		{"../common/id.json#/", id, true},
+		{`..\common\id.json#/type`, `"string"`, false},
+		{"/common/id.json", id, true},
 		{"https://example.com/schemas/id.json", id, true},
 	} {
 		target, reader := follow(t, test.ref)
