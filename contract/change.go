@@ -112,3 +112,9 @@ func (c *Change) EffectOf(writer Side) *Effect {
 	}
 	return &c.Forward
 }
+
+// SetBothWays gives both directions one verdict.
+func (c *Change) SetBothWays(verdict Verdict, reason string) {
+	c.Backward = Effect{Verdict: verdict, Reason: reason}
+	c.Forward = c.Backward
+}

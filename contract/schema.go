@@ -1,5 +1,7 @@
 package contract
 
+import "slices"
+
 // Language is a schema language.
 type Language string
 
@@ -53,6 +55,11 @@ type Violation struct {
 	Rule string
 	// Detail may quote the message.
 	Detail string
+}
+
+// Violated returns the one violation of a rule that quotes nothing of the message.
+func Violated(path []string, rule string) []Violation {
+	return []Violation{{Path: slices.Clone(path), Rule: rule, Detail: rule}}
 }
 
 // Describe returns the violation in full, for a message that is no secret.

@@ -86,7 +86,6 @@ func GapChange(was, now *Gap) Change {
 	} else {
 		reason += "; `contract-gate lint` says why"
 	}
-	change.Backward = Effect{Verdict: Unknown, Reason: reason}
-	change.Forward = change.Backward
+	change.SetBothWays(Unknown, reason)
 	return change
 }

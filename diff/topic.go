@@ -93,8 +93,7 @@ func (d *differ) retirement(was *contract.Topic, at contract.Origin) contract.Ch
 	}
 	if len(unread) > 0 {
 		change.Kind, change.Element = contract.Undecided, "retirement"
-		change.Forward = contract.Effect{Verdict: contract.Unknown, Reason: unread[0] + " could not be read in full, and may still receive from it"}
-		change.Backward = change.Forward
+		change.SetBothWays(contract.Unknown, unread[0]+" could not be read in full, and may still receive from it")
 	}
 	return change
 }

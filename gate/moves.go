@@ -11,11 +11,6 @@ import (
 	"github.com/contract-gate/contract-gate/internal/syntax"
 )
 
-func (s Side) has(name string) bool {
-	identity, _ := s.Revision.Identity(name) // a fault shows when the file is read as a contract
-	return identity != ""
-}
-
 // followProject finds in the base a project whose folder has moved. Of the folders whose config has
 // gone, it is the one that has most files in common with the project.
 func followProject(base, head Side) Side {
@@ -26,13 +21,13 @@ func followProject(base, head Side) Side {
 	found, most := base, 0
 	for _, name := range names {
 		folder := path.Dir(name)
-		if !slices.Contains(config.FileNames, path.Base(name)) || folder == "." || head.has(name) {
+		if !slices.Contains(config.FileNames, path.Base(name)) || folder == "." || head.Revision.IsFile(name) {
 			continue
 		}
 		likeness := 0
 		inside, _ := base.Revision.FilesUnder(folder)
 		for _, each := range inside {
-			if rest, _ := under(folder, each); each != name && head.has(path.Join(head.Folder, rest)) {
+			if rest, _ := under(folder, each); each != name && head.Revision.IsFile(path.Join(head.Folder, rest)) {
 				likeness += 2
 			}
 		}
@@ -64,7 +59,7 @@ func (r *run) leftElsewhere(earlier []*candidate) (left []*candidate) {
 		return nil
 	}
 	for _, name := range r.base.tree.Paths() {
-		if _, inside := under(r.base.Folder, name); !inside && slices.Contains(contractExtensions, syntax.Extension(name)) && !r.head.has(name) {
+		if _, inside := under(r.base.Folder, name); !inside && slices.Contains(contractExtensions, syntax.Extension(name)) && !r.head.Revision.IsFile(name) {
 			left = append(left, &candidate{path: name, key: "/" + name, elsewhere: true})
 		}
 	}
@@ -79,33 +74,43 @@ func (r *run) followMoves(earlier, current []*document) []*document {
 	}
 	arrived := map[string]bool{}
 	for _, d := range current {
-		if was := r.base.documents[d.key]; was != d && r.selects(r.head, d.path, d.Reader) {
-			had := handlesOf(was)
-			for handle := range handlesOf(d) {
-				arrived[handle] = arrived[handle] || !had[handle]
+		if r.selects(r.head, d.path, d.Reader) {
+			for _, handle := range handlesBeyond(d, r.base.documents[d.key]) {
+				arrived[handle] = true
 			}
 		}
 	}
-	return slices.DeleteFunc(earlier, func(d *document) bool {
-		now := r.head.documents[d.key]
-		kept := handlesOf(now)
-		for handle := range handlesOf(d) {
-			if !arrived[handle] || kept[handle] {
-				continue
-			}
-			if len(r.head.Paths) > 0 {
-				if r.base.Paths = append(slices.Clip(r.base.Paths), d.path); now != nil {
-					r.head.Paths = append(slices.Clip(r.head.Paths), now.path)
-				}
-			}
-			return false
+	var counted []*document
+	for _, was := range earlier {
+		now := r.head.documents[was.key]
+		moved := slices.ContainsFunc(handlesBeyond(was, now), func(handle string) bool { return arrived[handle] })
+		if was.elsewhere && !moved {
+			delete(r.base.documents, was.key)
+			r.base.found = slices.DeleteFunc(r.base.found, func(c *candidate) bool { return c == was.candidate })
+			continue
 		}
-		if d.elsewhere {
-			delete(r.base.documents, d.key)
-			r.base.found = slices.DeleteFunc(r.base.found, func(c *candidate) bool { return c == d.candidate })
+		counted = append(counted, was)
+		if moved && len(r.head.Paths) > 0 {
+			if r.base.Paths = append(slices.Clip(r.base.Paths), was.path); now != nil {
+				r.head.Paths = append(slices.Clip(r.head.Paths), now.path)
+			}
 		}
-		return d.elsewhere
-	})
+	}
+	return counted
+}
+
+// handlesBeyond returns the handles of a document that its other version lacks.
+func handlesBeyond(d, other *document) (handles []string) {
+	if d == other {
+		return nil
+	}
+	shared := handlesOf(other)
+	for handle := range handlesOf(d) {
+		if !shared[handle] {
+			handles = append(handles, handle)
+		}
+	}
+	return handles
 }
 
 // handlesOf returns what a document's service is known again by: its name, and each address with

@@ -14,11 +14,11 @@ import (
 // compareProtobufFiles compares and lints the .proto files that changed, or depend on one that did.
 // It looks at all of them even when the run has paths, since a file or type may have moved in or out.
 func (r *run) compareProtobufFiles() {
-	earlier, before := r.base.protobufSet()
-	current, after := r.head.protobufSet()
-	if len(before)+len(after) == 0 {
+	if len(r.base.ofKind(protobufFile))+len(r.head.ofKind(protobufFile)) == 0 {
 		return
 	}
+	earlier, before := r.base.protobufSet()
+	current, after := r.head.protobufSet()
 	var linted contract.Pair[[]*candidate]
 	var importers []contract.Pair[*candidate]
 	r.base.catalog.Compared = map[string][]contract.Change{}
@@ -44,8 +44,8 @@ func (r *run) compareProtobufFiles() {
 			}
 		}
 	}
-	r.addProtobuf(r.base, linted[contract.Old])
-	r.addProtobuf(r.head, linted[contract.New])
+	r.base.addProtobuf(linted[contract.Old])
+	r.head.addProtobuf(linted[contract.New])
 	r.lintImporters(importers)
 }
 
@@ -79,7 +79,7 @@ func (s *side) protobufSet() (*protobuf.Set, map[string]*candidate) {
 }
 
 // addProtobuf adds the problems of .proto files.
-func (r *run) addProtobuf(s *side, candidates []*candidate) {
+func (s *side) addProtobuf(candidates []*candidate) {
 	s.addProblems(slices.Concat(s.protobufProblems(candidates)...))
 }
 

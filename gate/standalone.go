@@ -100,7 +100,7 @@ func (r *run) loadStandalones() {
 	for _, f := range r.head.compile(filesWhere(files, (*schemaFile).standsAlone)) {
 		r.head.addStandalone(f.whole, true)
 	}
-	r.addProtobuf(r.head, r.head.ofKind(protobufFile))
+	r.head.addProtobuf(r.head.ofKind(protobufFile))
 }
 
 func (s *side) compile(files []*schemaFile) []*schemaFile {

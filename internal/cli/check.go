@@ -189,9 +189,11 @@ func (c *check) isCounterpart(dir string) bool {
 
 // has reports whether a revision has a file or a folder.
 func has(r *revision.Revision, name string) bool {
-	identity, _ := r.Identity(name)
+	if r.IsFile(name) {
+		return true
+	}
 	inside, _ := r.FilesUnder(name)
-	return identity != "" || len(inside) > 0
+	return len(inside) > 0
 }
 
 func (c *check) revisionBase(w *workspace, head gate.Side, options gate.Options) (gate.Side, error) {

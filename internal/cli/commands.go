@@ -85,10 +85,7 @@ func diffCommand() *cobra.Command {
 	return cmd
 }
 
-func isFile(s gate.Side) bool {
-	identity, _ := s.Revision.Identity(s.Paths[0])
-	return identity != ""
-}
+func isFile(s gate.Side) bool { return s.Revision.IsFile(s.Paths[0]) }
 
 // operand returns one side of a diff, and the root that it is under: a file, a folder, or
 // REV:PATH as git reads it.

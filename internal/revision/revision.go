@@ -206,6 +206,12 @@ func (r *Revision) Identity(name string) (string, error) {
 	return r.KnownID(name) + name, nil
 }
 
+// IsFile reports whether a path leads to a file. A fault shows when that file is read.
+func (r *Revision) IsFile(name string) bool {
+	identity, _ := r.Identity(name)
+	return identity != ""
+}
+
 // Absent reports whether err means that the revision has no such file, as against a fault.
 func Absent(err error) bool { return errors.Is(err, fs.ErrNotExist) || errors.Is(err, ErrOutside) }
 

@@ -12,10 +12,6 @@ import (
 	"github.com/contract-gate/contract-gate/contract"
 )
 
-func violation(path []string, rule string) []contract.Violation {
-	return []contract.Violation{{Path: slices.Clone(path), Rule: rule, Detail: rule}}
-}
-
 // notation is a way of writing values as JSON.
 type notation uint8
 
@@ -61,9 +57,9 @@ func (n notation) validate(t *avroType, value any, path []string) []contract.Vio
 		return nil
 	}
 	if n == asDefault && t.logical.known {
-		return violation(path, "must be written as the underlying "+t.kind)
+		return contract.Violated(path, "must be written as the underlying "+t.kind)
 	}
-	return violation(path, "must be of type "+t.String())
+	return contract.Violated(path, "must be of type "+t.String())
 }
 
 // fitsBytes reports whether a text can stand for bytes, of which a default has a code point for each.
@@ -98,7 +94,7 @@ func (n notation) validateRecord(t *avroType, object map[string]any, path []stri
 		if value, present := object[f.name]; present {
 			violations = append(violations, n.validate(f.of, value, append(path, f.name))...)
 		} else if f.fallback == nil {
-			violations = append(violations, violation(append(path, f.name), "is missing")...)
+			violations = append(violations, contract.Violated(append(path, f.name), "is missing")...)
 		}
 	}
 	return violations

@@ -327,8 +327,8 @@ func (c *comparison) compareFlaws() bool {
 			same = false
 			change := contract.Change{Kind: contract.Repaired, Summary: "a faulty part of the schema was mended", Before: f.what, Old: f.at}
 			if s == contract.New {
-				unknown := contract.Effect{Verdict: contract.Unknown, Reason: "this part is not a valid schema; `contract-gate lint` says why"}
-				change = contract.Change{Kind: contract.Undecided, Summary: "the schema has a new faulty part", After: f.what, New: f.at, Backward: unknown, Forward: unknown}
+				change = contract.Change{Kind: contract.Undecided, Summary: "the schema has a new faulty part", After: f.what, New: f.at}
+				change.SetBothWays(contract.Unknown, "this part is not a valid schema; `contract-gate lint` says why")
 			}
 			c.edits = append(c.edits, &edit{Change: change, judged: true})
 		}

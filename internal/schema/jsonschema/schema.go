@@ -71,8 +71,7 @@ func (s *Schema) Validate(value any) []contract.Violation {
 	case verdict == no:
 		return s.explainer().explain(value)
 	case verdict == maybe && (e.steps < 0 || contains(value, isUnworkable)):
-		const rule = "is too intricate to check against its schema"
-		return []contract.Violation{{Rule: rule, Detail: rule}}
+		return contract.Violated(nil, "is too intricate to check against its schema")
 	}
 	return nil
 }

@@ -73,8 +73,7 @@ func (e explainer) explain(value any) []contract.Violation {
 	if _, rejection := e.run(value); rejection != nil {
 		return violationsOf(rejection, value)
 	}
-	const rule = "does not fit the schema"
-	return []contract.Violation{{Rule: rule, Detail: rule}}
+	return contract.Violated(nil, "does not fit the schema")
 }
 
 func explainRejection(n *node, value any) []contract.Violation {

@@ -212,8 +212,7 @@ func pairUp[T any](lists contract.Pair[[]T], identify func(T) (string, int32), v
 }
 
 func breaksBothWays(change contract.Change, reason string) contract.Change {
-	change.Backward = contract.Effect{Verdict: contract.Breaks, Reason: reason}
-	change.Forward = change.Backward
+	change.SetBothWays(contract.Breaks, reason)
 	return change
 }
 

@@ -228,8 +228,7 @@ func (f fieldComparison) compareRoom() {
 	if was, now := f.members[contract.Old], f.members[contract.New]; !was.lacksRoom() && now.lacksRoom() {
 		change := f.change(contract.Undecided, "", "extensible", "not extensible")
 		change.Summary = "the number of " + was.title(f.holder) + " is no longer in an extension range"
-		change.Backward = contract.Effect{Verdict: contract.Unknown, Reason: "the message may use that number for something else"}
-		change.Forward = change.Backward
+		change.SetBothWays(contract.Unknown, "the message may use that number for something else")
 		f.add(change)
 	}
 }

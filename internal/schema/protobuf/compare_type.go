@@ -24,8 +24,7 @@ func (c *comparison) judgeTypes(change *contract.Change, m contract.Pair[member]
 	was, now := m[contract.Old], m[contract.New]
 	if was.unresolved() || now.unresolved() {
 		change.Kind = contract.Undecided
-		change.Backward = contract.Effect{Verdict: contract.Unknown, Reason: "the type is defined in a file that the repository lacks"}
-		change.Forward = change.Backward
+		change.SetBothWays(contract.Unknown, "the type is defined in a file that the repository lacks")
 		return
 	}
 	alike := was.isMessage() && now.isMessage() && was.isGroup() == now.isGroup() || was.isEnum() && now.isEnum()

@@ -11,33 +11,29 @@ import (
 	"github.com/contract-gate/contract-gate/contract"
 )
 
-func violation(path []string, rule string) []contract.Violation {
-	return []contract.Violation{{Path: slices.Clone(path), Rule: rule, Detail: rule}}
-}
-
 func validateMessage(n named, value any, path []string) (violations []contract.Violation) {
 	if strings.HasPrefix(n.name, wellKnownPackage) { // each has a JSON form of its own
 		return nil
 	}
 	object, ok := value.(map[string]any)
 	if !ok {
-		return violation(path, "must be an object")
+		return contract.Violated(path, "must be an object")
 	}
 	for _, name := range slices.Sorted(maps.Keys(object)) {
 		i := slices.IndexFunc(n.fields, func(f *field) bool { return f.name == name || f.jsonName == name })
 		if i >= 0 {
 			violations = append(violations, validateField(n.unit.member(n.fields[i]), object[name], append(path, name))...)
 		} else if len(n.extensible) == 0 {
-			violations = append(violations, violation(append(path, name), "is not a field of "+n.name)...)
+			violations = append(violations, contract.Violated(append(path, name), "is not a field of "+n.name)...)
 		}
 	}
 	chosen := map[string]bool{}
 	for _, f := range n.fields {
 		switch set := object[f.name] != nil || object[f.jsonName] != nil; {
 		case !set && f.cardinality == required:
-			violations = append(violations, violation(append(path, f.name), "is missing")...)
+			violations = append(violations, contract.Violated(append(path, f.name), "is missing")...)
 		case set && chosen[f.oneof]:
-			violations = append(violations, violation(append(path, f.name), "is a second member of the oneof "+f.oneof)...)
+			violations = append(violations, contract.Violated(append(path, f.name), "is a second member of the oneof "+f.oneof)...)
 		case set && f.oneof != "":
 			chosen[f.oneof] = true
 		}
@@ -58,7 +54,7 @@ func validateField(m member, value any, path []string) (violations []contract.Vi
 		}
 	}
 	if !ok {
-		return violation(path, "must be a list, or an object for a map")
+		return contract.Violated(path, "must be a list, or an object for a map")
 	}
 	for _, item := range items {
 		violations = append(violations, validateValue(m, item, append(path, contract.Element))...)
@@ -88,5 +84,5 @@ func validateValue(m member, value any, path []string) []contract.Violation {
 	if fits {
 		return nil
 	}
-	return violation(path, "must be of type "+m.typeText())
+	return contract.Violated(path, "must be of type "+m.typeText())
 }
