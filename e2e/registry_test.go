@@ -3,6 +3,7 @@ package e2e
 import (
 	"encoding/base64"
 	"fmt"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -128,11 +129,15 @@ func TestARegistryThatCannotBeReadIsNoPass(t *testing.T) {
 		fmt.Fprintf(w, `{"error_code": 50001, "message": "cannot check %s"}`, password)
 	}))
 	defer failing.Close()
-	plain, gone := httptest.NewServer(http.NotFoundHandler()), httptest.NewServer(nil)
+	plain := httptest.NewServer(http.NotFoundHandler())
 	defer plain.Close()
-	gone.Close()
+	// A client's own port refuses connections, and unlike a closed server's no other test can take it.
+	client, err := new(net.Dialer).DialContext(t.Context(), "tcp", plain.Listener.Addr().String())
+	check(t, err)
+	defer client.Close()
+	gone := "http://" + client.LocalAddr().String()
 	for address, said := range map[string]string{
-		failing.URL: "cannot check ***", plain.URL: "404 Not Found; check the URL", gone.URL: "cannot read the registry",
+		failing.URL: "cannot check ***", plain.URL: "404 Not Found; check the URL", gone: "cannot read the registry",
 		strings.Replace(registry.URL(), "//", "//ci:"+password+"@", 1): "must hold no credentials",
 	} {
 		r := loggedIn.gate(2, "check", "--registry", address)
