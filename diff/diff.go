@@ -175,7 +175,7 @@ func (d *differ) steps() []func() {
 }
 
 func (d *differ) run(steps []func()) *Result {
-	d.lineage = newLineage(d.base, d.head)
+	d.lineage = newLineage(d.base, d.head, d.isExempt)
 	for _, step := range steps {
 		step()
 	}
@@ -198,6 +198,8 @@ func (d *differ) policyFor(topic, file string) (policy Policy) {
 	policy.Mode, policy.File = cmp.Or(policy.Mode, Additive), cmp.Or(policy.File, file)
 	return policy
 }
+
+func (d *differ) isExempt(path string) bool { return d.policyFor("", path).Mode == None }
 
 // add records a change, and what it makes of the promise that it was met under.
 func (d *differ) add(context Context, edit Edit, change contract.Change) {

@@ -58,10 +58,16 @@ func isEarlierEdition(earlier, later *contract.Service) bool {
 	return earlier.Name == later.Name && earlier.Foreign() == later.Foreign() && compareVersions(earlier, later) < 0
 }
 
+// editions holds the document that has replaced each earlier one.
+type editions map[*contract.Service]*contract.Service
+
+// Replacing reports whether a later edition may replace an earlier one. With nil, each may.
+type Replacing func(later, earlier *contract.Service) bool
+
 // laterEditions returns, for each document on a topic that a later edition has replaced there, the
 // latest. A service may be split over documents of one title, so the later must do what the earlier
 // does with some of the same messages, unless isNew says that it was written as its next edition.
-func laterEditions(channels []*contract.Channel, isNew func(*contract.Service) bool) map[*contract.Service]*contract.Service {
+func laterEditions(channels []*contract.Channel, isNew func(*contract.Service) bool, mayReplace Replacing) editions {
 	if len(channels) < 2 {
 		return nil
 	}
@@ -72,13 +78,16 @@ func laterEditions(channels []*contract.Channel, isNew func(*contract.Service) b
 			byTitle[p.service.Name] = append(byTitle[p.service.Name], p)
 		}
 	}
-	replaced, kinds := map[*contract.Service]*contract.Service{}, kindCache{}
-	for _, editions := range byTitle {
-		slices.SortStableFunc(editions, func(a, b *party) int { return compareVersions(b.service, a.service) })
-		for _, earlier := range editions {
-			for _, later := range editions { // the latest first
+	replaced, kinds := editions{}, kindCache{}
+	for _, series := range byTitle {
+		slices.SortStableFunc(series, func(a, b *party) int { return compareVersions(b.service, a.service) })
+		for _, earlier := range series {
+			for _, later := range series { // the latest first
 				if compareVersions(earlier.service, later.service) >= 0 {
 					break
+				}
+				if mayReplace != nil && !mayReplace(later.service, earlier.service) {
+					continue
 				}
 				isNext := isNew != nil && isNew(later.service)
 				if isEarlierEdition(earlier.service, later.service) && (isNext || kinds.continues(later, earlier)) {
@@ -105,8 +114,8 @@ func (cache kindCache) continues(later, earlier *party) bool {
 }
 
 // Current returns the channels of a topic without those of earlier editions.
-func Current(channels []*contract.Channel) []*contract.Channel {
-	replaced := laterEditions(channels, nil)
+func Current(channels []*contract.Channel, mayReplace Replacing) []*contract.Channel {
+	replaced := laterEditions(channels, nil, mayReplace)
 	if len(replaced) == 0 {
 		return channels
 	}

@@ -123,6 +123,16 @@ func TestWhatCannotBeReadHidesNothing(t *testing.T) {
 			base: files{"o.schema.json": strings.Replace(order, "object", "objet", 1)}, edits: files{"o.schema.json": fewer},
 		},
 		{
+			name: "and a field comes that the file only mentions", want: "required-field-added",
+			base:  apiary(service("scale", sends(message(strings.Replace(light, "object", "objet", 1))))),
+			edits: apiary(service("scale", sends(message(fields("id:string", "version:string"))))),
+		},
+		{
+			name:  "a mended field moves in its list",
+			base:  files{"h.avsc": `{"type": "record", "name": "H", "fields": [{"name": "grams", "type": "integer"}]}`},
+			edits: files{"h.avsc": `{"type": "record", "name": "H", "fields": [{"name": "id", "type": "string", "default": ""}, {"name": "grams", "type": "int"}]}`},
+		},
+		{
 			name: "a reference is mended and its target breaks", want: "field-removed",
 			base: files{"a.yaml": using("ww.yaml"), "w.yaml": weighed}, edits: files{"a.yaml": using("w.yaml"), "w.yaml": light},
 		},

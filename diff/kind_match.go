@@ -1,7 +1,6 @@
 package diff
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/contract-gate/contract-gate/contract"
@@ -37,6 +36,8 @@ func regroups(a, b *kind) bool {
 	if a.branch != nil || b.branch == nil {
 		return false
 	}
+	a.survey()
+	b.survey()
 	for path, values := range b.closed {
 		if len(values) == 1 && len(a.closed[path]) > 1 {
 			return true
@@ -93,8 +94,11 @@ func sameWire(a, b *kind) float64 {
 }
 
 func settingsDigest(m *contract.Message) uint64 {
-	sum := contract.Hash(m.ContentType.Value + m.Correlation.Expression() + m.PartitionKey.Expression())
-	for name, value := range maps.All(m.Settings) {
+	return contract.Hash(m.ContentType.Value+m.Correlation.Expression()+m.PartitionKey.Expression()) + digestOfSettings(m.Settings)
+}
+
+func digestOfSettings(settings contract.Settings) (sum uint64) {
+	for name, value := range settings {
 		sum += contract.Mix(contract.Hash(name), contract.Hash(value.Value))
 	}
 	return sum
@@ -160,12 +164,13 @@ func isSent(k *kind) bool     { return k.sent != nil }
 func isReceived(k *kind) bool { return k.received != nil }
 
 // isIdentified reports whether more than their fields says that two kinds are one. A constant does
-// only if it is among the tags.
+// only if it is among the tags, and one of the two has no field of its own.
 func isIdentified(a, b *kind, tags map[string]bool) bool {
 	named := a.statedName() != "" && a.statedName() == b.statedName()
 	typed := a.typeName() != "" && a.typeName() == b.typeName()
 	agreements, _ := compareConstants(a, b, tags)
-	return named || typed || a.digest() == b.digest() || agreements > 0
+	tagged := agreements > 0 && sharedFields(a, b) == min(len(a.fields), len(b.fields))
+	return named || typed || tagged || a.digest() == b.digest()
 }
 
 // isVariant reports whether a branch of a union has nothing of its own beside a kind: no tag and no

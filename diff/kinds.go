@@ -71,7 +71,7 @@ func newCensus(m *meeting) *census {
 	c.current = sync.OnceValue(func() *kindIndex { return newKindIndex(m.kinds.of(m.audience[contract.New]...)) })
 	c.sent = sync.OnceValue(func() *kindIndex { return newKindIndex(kindsWhere(m.kinds.of(m.audience[contract.Old]...), isSent)) })
 	c.tags = sync.OnceValue(func() map[string]bool { return tagsOf(c.sent().all) })
-	for _, p := range slices.Concat(m.superseded, m.parties[contract.Old], m.parties[contract.New]) {
+	for _, p := range slices.Concat(m.parties[:]...) {
 		for _, channel := range p.channels {
 			c.parties[channel] = p
 		}
@@ -86,13 +86,19 @@ func (m *meeting) compareKinds(present []*party) {
 	for _, was := range m.parties[contract.Old] {
 		c.pairWithOwn(was)
 	}
+	folded := map[*party]bool{}
+	for _, was := range present {
+		folded[was] = c.foldRegrouped(was)
+	}
 	var promised []*kind
 	for _, was := range present {
 		for _, k := range m.kinds.of(m.heldBy(was)...) {
 			if m.copies[k] {
 				c.compareCopy(k)
-			} else {
-				promised = append(promised, k)
+				continue
+			}
+			promised = append(promised, k)
+			if !folded[was] {
 				c.follow(k)
 			}
 		}
@@ -108,9 +114,6 @@ func (m *meeting) compareKinds(present []*party) {
 		c.finish(was, links[was])
 	}
 	c.noteNewKinds(promised)
-	for _, was := range m.superseded {
-		c.compareEdition(was)
-	}
 }
 
 func (c *census) pairWithOwn(was *party) {

@@ -16,6 +16,8 @@ func TestKindsOfMessageAreSets(t *testing.T) {
 	proto := func(root string) string {
 		return message(`{schemaFormat: "application/vnd.google.protobuf;version=3", schema: {$ref: "hive.proto#/` + root + `"}}`)
 	}
+	const either = "{type: object, required: [is], properties: {is: {enum: [a, b]}}}"
+	branched := union("oneOf", fields("is=a"), fields("is=b"))
 	const hive = `syntax = "proto3"; message Weighed { int32 grams = 1; } message Swarmed { string queen = 7; }`
 	checkChanges(t, []change{
 		{name: "a union is listed", base: apiary(scale(message(union("oneOf", tagged, swarm)))), edits: apiary(scale(message(swarm), message(tagged)))},
@@ -41,6 +43,11 @@ func TestKindsOfMessageAreSets(t *testing.T) {
 		{
 			name: "another type becomes the payload", config: backward, want: "type-renamed",
 			base: files{"a.yaml": scale(proto("Weighed")), "hive.proto": hive}, edits: apiary(scale(proto("Swarmed"))),
+		},
+		{
+			name:  "two senders turn a list of tags into branches",
+			base:  apiary(scale(message(either)), other(message(either))),
+			edits: apiary(scale(message(branched)), other(message(branched))),
 		},
 		{name: "a sender stops while another goes on", base: apiary(scale(weighing), other(weighing)), edits: files{"a.yaml": deleted}},
 		{

@@ -18,7 +18,8 @@ type lineage struct {
 	copies   map[contract.Pair[*contract.Service]]bool
 }
 
-func newLineage(base, head *contract.Catalog) *lineage {
+// newLineage takes a document that has left an exemption for a new one, since it promised nothing.
+func newLineage(base, head *contract.Catalog, exempt func(path string) bool) *lineage {
 	l := &lineage{
 		successors:   map[*contract.Service]*contract.Service{},
 		predecessors: map[*contract.Service]*contract.Service{},
@@ -57,8 +58,10 @@ func newLineage(base, head *contract.Catalog) *lineage {
 		match.Step[document]{Key: own(func(document) any { return true }), Likeness: sharedTopics},
 	)
 	for _, pair := range slices.Concat(pairs, moved) {
-		l.successors[pair[contract.Old]] = pair[contract.New]
-		l.predecessors[pair[contract.New]] = pair[contract.Old]
+		was, now := pair[contract.Old], pair[contract.New]
+		if was.Path == now.Path || !exempt(was.Path) || exempt(now.Path) {
+			l.successors[was], l.predecessors[now] = now, was
+		}
 	}
 	return l
 }

@@ -144,23 +144,3 @@ func (c *census) noteLost(was *kind) {
 	}
 	c.add(c.about(was, owner.counterpart), edit, change)
 }
-
-// compareEdition holds an earlier edition that is edited against its own past. It may be the live
-// document, beside a published copy with a higher version.
-func (c *census) compareEdition(was *party) {
-	now := was.counterpart
-	if now == nil || !c.holds(was) || slices.Equal(was.channels, now.channels) || !c.answersFor(was) {
-		return
-	}
-	pairs, left := pairVersions(kindLists{c.kinds.of(c.heldBy(was)...), c.kinds.of(now.channels...)})
-	for _, pair := range pairs {
-		before, after := pair[contract.Old], pair[contract.New]
-		messages := contract.Pair[*contract.Message]{before.message, after.message}
-		c.compareMessage(messages, contract.Both(pair, (*kind).payload), c.about(before, now))
-	}
-	for _, lost := range left[contract.Old] {
-		if !c.mayHide(was) {
-			c.noteLost(lost)
-		}
-	}
-}

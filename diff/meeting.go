@@ -21,8 +21,6 @@ type meeting struct {
 
 	// parties are the documents that count on each side: earlier editions are left out.
 	parties contract.Pair[[]*party]
-	// superseded are the earlier editions of the base.
-	superseded []*party
 	// audience holds their channels.
 	audience contract.Pair[[]*contract.Channel]
 	// senders are those of the base that send.
@@ -38,6 +36,8 @@ type party struct {
 	does     roles
 	// counterpart is the same document on the other side, if it is in the meeting there.
 	counterpart *party
+	// outdated is set for an earlier edition in head, which answers only for itself.
+	outdated bool
 	// grew caches declaresMore.
 	grew *bool
 }
@@ -78,33 +78,23 @@ func partiesOf(channels []*contract.Channel) (parties []*party, byService map[*c
 
 // seat groups the channels by document, leaves earlier editions out, and pairs the two sides.
 func (m *meeting) seat() {
-	earlier, _ := partiesOf(m.channels[contract.Old])
 	current, inHead := partiesOf(m.channels[contract.New])
-	replaced := m.editions(earlier)
-	kindsInHead := sync.OnceValue(func() *kindIndex { return newKindIndex(m.kinds.of(m.channels[contract.New]...)) })
-	outdated := map[*contract.Service]bool{}
-	for _, was := range earlier {
-		now := m.lineage.successors[was.service]
-		if latest := replaced[contract.Old][was.service]; latest != nil {
-			// An earlier edition keeps nothing alive when the later one goes.
-			stillEarlier := now != nil && compareVersions(now, latest) < 0
-			outdated[now] = stillEarlier && (now.Name == latest.Name || now.Version.Value == was.service.Version.Value)
-			m.settle(was, Exempt)
-			was.counterpart = inHead[now]
-			m.superseded = append(m.superseded, was)
-			continue
-		}
-		m.parties[contract.Old] = append(m.parties[contract.Old], was)
-		for replaced[contract.New][now] != nil {
-			now = m.partOf(replaced[contract.New][now], was, kindsInHead())
-		}
-		was.counterpart = inHead[now]
-	}
-	m.parties[contract.New] = slices.DeleteFunc(current, func(now *party) bool {
-		return replaced[contract.New][now.service] != nil || outdated[now.service]
+	stood := m.seatBase(inHead)
+	isNew := func(s *contract.Service) bool { return m.lineage.predecessors[s] == nil }
+	// Two documents that stood side by side do not become editions because one's version changes.
+	replaced := laterEditions(m.channels[contract.New], isNew, func(later, earlier *contract.Service) bool {
+		return !inHead[later].outdated && (!stood[earlier] || !stood[later]) && !m.isOnlyExempt(later, earlier)
 	})
+	isOut := func(s *contract.Service) bool { return replaced[s] != nil || inHead[s].outdated && !stood[s] }
+	m.parties[contract.New] = slices.DeleteFunc(current, func(now *party) bool { return isOut(now.service) })
 	m.audience = contract.Both(m.parties, channelsOf)
+	kindsInHead := sync.OnceValue(func() *kindIndex { return newKindIndex(m.kinds.of(m.audience[contract.New]...)) })
 	for _, was := range m.parties[contract.Old] {
+		successor := m.lineage.successors[was.service]
+		for replaced[successor] != nil {
+			successor = m.partOf(replaced[successor], was, kindsInHead())
+		}
+		was.counterpart = inHead[successor]
 		if was.counterpart == nil && m.holds(was) {
 			m.followPrivateChannels(was)
 		}
@@ -117,22 +107,40 @@ func (m *meeting) seat() {
 	m.findCopies()
 }
 
-// editions returns, for each side, the documents that a later edition has replaced here.
-func (m *meeting) editions(earlier []*party) contract.Pair[map[*contract.Service]*contract.Service] {
-	replaced := contract.Pair[map[*contract.Service]*contract.Service]{
-		laterEditions(m.channels[contract.Old], nil),
-		laterEditions(m.channels[contract.New], func(s *contract.Service) bool { return m.lineage.predecessors[s] == nil }),
-	}
-	for _, latest := range replaced {
-		maps.DeleteFunc(latest, func(earlier, later *contract.Service) bool { return m.isOnlyExempt(later, earlier) })
-	}
-	// Two documents that stood side by side do not become editions because one's version rises.
-	stood := map[*contract.Service]bool{}
+// seatBase seats the base's parties, and returns the documents of head that they became. An earlier
+// edition counts only if it is edited: it may be the live document, beside a published copy.
+func (m *meeting) seatBase(inHead map[*contract.Service]*party) (stood map[*contract.Service]bool) {
+	earlier, _ := partiesOf(m.channels[contract.Old])
+	replaced := laterEditions(m.channels[contract.Old], nil, func(later, earlier *contract.Service) bool {
+		return !m.isOnlyExempt(later, earlier)
+	})
+	stood = map[*contract.Service]bool{}
 	for _, was := range earlier {
-		stood[m.lineage.successors[was.service]] = replaced[contract.Old][was.service] == nil
+		successor, latest := m.lineage.successors[was.service], replaced[was.service]
+		now := inHead[successor]
+		if latest != nil && now != nil && compareVersions(successor, latest) < 0 {
+			now.outdated = successor.Name == latest.Name || successor.Version.Value == was.service.Version.Value
+		}
+		if latest != nil && (successor == nil || now != nil && digestOfAll(was) == digestOfAll(now)) {
+			m.settle(was, Exempt)
+			continue
+		}
+		stood[successor] = true
+		m.parties[contract.Old] = append(m.parties[contract.Old], was)
 	}
-	maps.DeleteFunc(replaced[contract.New], func(earlier, later *contract.Service) bool { return stood[earlier] && stood[later] })
-	return replaced
+	return stood
+}
+
+// digestOfAll is equal for parties that do the same, with the same messages and settings.
+func digestOfAll(p *party) (sum uint64) {
+	for _, r := range routesOf(p.channels, nil) {
+		route := contract.Mix(contract.Hash(string(r.action())), digestOfSettings(r.settings))
+		if r.message != nil {
+			route = contract.Mix(route, contract.Mix(digestOf(r.message, r.message.Payload), settingsDigest(r.message)))
+		}
+		sum += route
+	}
+	return sum
 }
 
 // isOnlyExempt reports whether no mode guards a document here, while one guards another. It then
@@ -140,6 +148,15 @@ func (m *meeting) editions(earlier []*party) contract.Pair[map[*contract.Service
 func (m *meeting) isOnlyExempt(document, other *contract.Service) bool {
 	topic := m.channels[contract.Old][0].Name()
 	return m.policyFor(topic, document.Path).Mode == None && m.policyFor(topic, other.Path).Mode != None
+}
+
+// isDraft reports whether a party of head is exempt, beside some of the base that is guarded.
+func (m *meeting) isDraft(now *party) bool {
+	guarded := func(was *party) bool { return m.isOnlyExempt(now.service, was.service) }
+	if !m.Varies || now.counterpart != nil && guarded(now.counterpart) { // it answers for what it was
+		return false
+	}
+	return slices.ContainsFunc(m.parties[contract.Old], guarded)
 }
 
 // partOf returns the document of an edition that goes on with a party's messages, since an edition
@@ -170,7 +187,7 @@ func (m *meeting) findCopies() {
 // a wildcard or an open parameter may spell it out.
 func (m *meeting) sendersTo(c *contract.Channel) []*contract.Channel {
 	if m.held[c] != nil && m.held[c][0].Address.IsOpen() {
-		return sendersOf(Current(m.base.Meeting(c)))
+		return sendersOf(Current(m.base.Meeting(c), nil))
 	}
 	return m.senders
 }

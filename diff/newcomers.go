@@ -10,7 +10,7 @@ import (
 // newcomers returns the kinds of head that are contracts and that their documents did not have.
 func (c *census) newcomers() (kinds []*kind) {
 	for _, p := range c.meeting.parties[contract.New] {
-		if c.Varies && p.counterpart == nil && c.isOnlyExempt(p.service, c.channels[contract.Old][0].Service) {
+		if p.outdated || c.isDraft(p) {
 			continue
 		}
 		answers := p.counterpart != nil && c.holds(p.counterpart) && c.answersFor(p.counterpart)
@@ -57,7 +57,8 @@ func (c *census) holdNewcomers(promised []*kind) {
 				sameEntry := (entries[now.channel][was] || c.hasTwinIn(entries[now.channel], was)) && !isVariant(now, was)
 				onlyReads := now.sent == nil && was.sent != nil
 				nowApart := c.own[was] != nil && namedApart(c.own[was], now) // the change has named both
-				return !nowApart && !c.placed[now] && !sameEntry && !ownLeftover && !onlyReads && !c.isOwnDeadLetter(was, now)
+				draft := c.Varies && c.isOnlyExempt(was.channel.Service, now.channel.Service)
+				return !draft && !nowApart && !c.placed[now] && !sameEntry && !ownLeftover && !onlyReads && !c.isOwnDeadLetter(was, now)
 			})
 			if was, known := closest(now, candidates); was != nil && (known || !sure) {
 				c.link(link{was: was, now: now, joins: true})

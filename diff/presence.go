@@ -35,8 +35,8 @@ func (m *meeting) mayKeep(was, now *party) bool {
 	}
 	onlyListens := now.does&sending == 0 && now.channels[0].Destinations[0].Address.HasWildcard()
 	saysNothingNew := m.isTwin(was, now) && !m.declaresMore(now)
-	exempt := m.Varies && m.isOnlyExempt(now.service, was.service)
-	return !onlyListens && !saysNothingNew && !exempt && m.lineage.mayInherit(was.service, now.service)
+	exempt := m.Varies && (m.isOnlyExempt(now.service, was.service) || m.isOnlyExempt(was.service, now.service))
+	return !now.outdated && !onlyListens && !saysNothingNew && !exempt && m.lineage.mayInherit(was.service, now.service)
 }
 
 // isTwin reports whether a party of head is another document of a service that is still there, and

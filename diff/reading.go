@@ -30,7 +30,7 @@ type Readings struct {
 }
 
 // ReadingsIn returns the readings of each consumer of a catalog.
-func ReadingsIn(catalog *contract.Catalog) (all []Readings) {
+func ReadingsIn(catalog *contract.Catalog, mayReplace Replacing) (all []Readings) {
 	kinds := kindCache{}
 	senders, current := map[string][]*contract.Channel{}, map[string]map[*contract.Channel]bool{}
 	for _, service := range catalog.Services {
@@ -40,7 +40,7 @@ func ReadingsIn(catalog *contract.Catalog) (all []Readings) {
 			}
 			key := keyOf(consumer.Destinations...)
 			if current[key] == nil {
-				channels := Current(catalog.Meeting(consumer))
+				channels := Current(catalog.Meeting(consumer), mayReplace)
 				senders[key], current[key] = sendersOf(channels), map[*contract.Channel]bool{}
 				for _, c := range channels {
 					current[key][c] = true
@@ -216,7 +216,7 @@ func Copies(catalog *contract.Catalog, c *contract.Channel) map[*contract.Messag
 		return nil
 	}
 	copies := map[*contract.Message]bool{}
-	for k, copied := range (kindCache{}).copiesIn(Current(catalog.Meeting(c)), c) {
+	for k, copied := range (kindCache{}).copiesIn(Current(catalog.Meeting(c), nil), c) {
 		copies[k.message] = copied
 	}
 	return copies

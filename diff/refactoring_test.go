@@ -139,9 +139,13 @@ func TestEveryPromiseIsClaimed(t *testing.T) {
 		}
 		for _, files := range []source.Memory{change.base, change.head} {
 			name := rapid.SampledFrom(slices.Sorted(maps.Keys(files))).Draw(t, "file")
-			switch rapid.SampledFrom([]string{"none", "cut", "deleted", "copied"}).Draw(t, "accident") {
+			switch rapid.SampledFrom([]string{"none", "cut", "deleted", "copied", "lowered", "raised"}).Draw(t, "accident") {
 			case "cut":
 				files[name] = files[name][:rapid.IntRange(0, len(files[name])).Draw(t, "length")]
+			case "lowered":
+				files[name] = strings.Replace(files[name], "1.0.0", "0.0.0", 1)
+			case "raised":
+				files[name] = strings.Replace(files[name], "1.0.0", "9.0.0", 1)
 			case "deleted":
 				delete(files, name)
 			case "copied":

@@ -140,7 +140,7 @@ func (m *meeting) compareTopicSettings() {
 	if len(earlier) == 1 && len(current) == 1 && saySame(earlier[0], current[0]) {
 		return
 	}
-	was, now := statementsOf(earlier), statementsOf(current)
+	was, now := statementsOf(earlier), statementsOf(slices.DeleteFunc(slices.Clone(current), m.isDraft))
 	names := slices.AppendSeq(slices.Collect(maps.Keys(was)), maps.Keys(now))
 	slices.Sort(names)
 	for _, name := range slices.Compact(names) {

@@ -109,6 +109,28 @@ func TestACopyExcusesNothing(t *testing.T) {
 			name: "one of two documents with a kind in common may rise", edits: apiary(service("scale 1.1.0", sent)),
 			base: apiary(first, service("scale", sends(weighing, message(fields("lid:string"))))),
 		},
+		{
+			name: "nor when a draft is promoted", config: drafts, want: "field-removed",
+			base: files{"a.yaml": first, "drafts/a.yaml": service("scale 2.0.0", less)}, edits: files{"drafts/a.yaml": deleted, "b.yaml": service("scale 2.0.0", less)},
+		},
+		{
+			name: "nor when the guard switches to the next edition", config: "exclude: [b.yaml]", want: "field-removed",
+			base: apiary(first, service("scale 2.0.0", less)), edits: files{"a.yaml": deleted, ".contract-gate.yaml": "preset: minimal"},
+		},
+		{
+			name: "nor for the settings of the lower version", want: "partitions-changed",
+			base:  apiary(service("scale", sent.with("bindings: {kafka: {partitions: 3}}")), second),
+			edits: apiary(service("scale", sent.with("bindings: {kafka: {partitions: 4}}"))),
+		},
+		{
+			name: "nor when the draft was another sender's", config: drafts, want: "field-removed",
+			base: files{"a.yaml": first, "drafts/a.yaml": service("bee", less)}, edits: files{"drafts/a.yaml": deleted, "b.yaml": service("bee", less)},
+		},
+		{name: "a version may drop below its copy's", base: apiary(second, first), edits: apiary(service("scale 0.0.0", sent))},
+		{
+			name: "a draft may say otherwise of the topic", config: drafts, base: apiary(service("scale", sent.with("bindings: {kafka: {partitions: 3}}"))),
+			edits: files{"drafts/a.yaml": service("bee", sent.with("bindings: {kafka: {partitions: 4}}"))},
+		},
 		{name: "an earlier edition may go", base: apiary(second, first), edits: files{"b.yaml": deleted}},
 		{name: "another service may take over", base: apiary(service("scale", sent, honey)), edits: apiary(service("scale", honey), service("bee", sent))},
 		{

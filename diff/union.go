@@ -69,17 +69,27 @@ func (c *census) linkWhole(l link) {
 	}
 }
 
+// foldRegrouped is foldLeftovers for a list of tags that becomes a union, or the reverse. That must
+// be settled before another document's kinds look for heirs among the branches.
+func (c *census) foldRegrouped(was *party) bool {
+	if was.counterpart == nil {
+		return false
+	}
+	earlier, current := c.kinds.of(was.channels...), c.kinds.of(was.counterpart.channels...)
+	return len(earlier) > 0 && len(current) > 0 && regroups(earlier[0], current[0]) && c.foldLeftovers(was)
+}
+
 // foldLeftovers compares a document's only message as a whole, when it is a union on some side and
 // none of its kinds was recognised.
-func (c *census) foldLeftovers(was *party) {
+func (c *census) foldLeftovers(was *party) (folded bool) {
 	if was.counterpart == nil || !c.holds(was) || len(was.channels) != 1 || len(was.counterpart.channels) != 1 {
-		return
+		return false
 	}
 	lists := kindLists{c.kinds.of(was.channels[0]), c.kinds.of(was.counterpart.channels[0])}
 	for _, kinds := range lists {
 		known := func(k *kind) bool { return c.placed[k] || c.copies[k] || c.own[k] != nil }
 		if len(kinds) == 0 || len(kinds[0].channel.Messages) != 1 || slices.ContainsFunc(kinds, known) {
-			return
+			return false
 		}
 	}
 	l := link{was: lists[contract.Old][0], now: lists[contract.New][0]}
@@ -87,7 +97,9 @@ func (c *census) foldLeftovers(was *party) {
 	topicStays := c.account[promise{holder: l.was.channel}] == Kept
 	if isUnion && topicStays && !namedApart(l.was, l.now) && carriesOn(l.now, l.was) {
 		c.linkWhole(l)
+		return true
 	}
+	return false
 }
 
 // isContested reports whether no tag tells a branch from another of its union.

@@ -34,7 +34,7 @@ func (f *fileAccount) usage(side contract.Side) *usage {
 		return f.uses[side]
 	}
 	u := &usage{uses: map[contract.Origin][]use{}, indexed: map[any]bool{}, documents: map[string][]*contract.Service{}}
-	u.exempt = func(path string) bool { return f.policyFor("", path).Mode == None }
+	u.exempt = f.isExempt
 	for _, service := range [...]*contract.Catalog{f.base, f.head}[side].Services {
 		for path := range service.Uses {
 			u.documents[path] = append(u.documents[path], service)

@@ -126,3 +126,8 @@ func (o *Options) IsDeadLetter(c *contract.Channel) bool {
 	pattern := o.Of(c).DeadLetterPattern
 	return pattern != nil && pattern.Fits(c.Address)
 }
+
+// MayReplace is the diff.Replacing by which an exempt draft does not replace a guarded document.
+func (o *Options) MayReplace(later, earlier *contract.Service) bool {
+	return o.For("", later.Path).Mode != diff.None || o.For("", earlier.Path).Mode == diff.None
+}

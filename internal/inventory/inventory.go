@@ -55,7 +55,7 @@ func topicsOf(side *project.Side, policies *rules.Options) (topics []finding.Gua
 				Name:    c.Name(),
 				Service: service.Name,
 				File:    side.Revision.Label(service.Path),
-				Role:    roleOf(c, side.Catalog),
+				Role:    roleOf(c, side.Catalog, policies),
 				Mode:    string(policies.Of(c).Mode),
 			})
 		}
@@ -66,8 +66,8 @@ func topicsOf(side *project.Side, policies *rules.Options) (topics []finding.Gua
 	return slices.Compact(topics)
 }
 
-func roleOf(c *contract.Channel, catalog *contract.Catalog) finding.Role {
-	current := diff.Current(catalog.Meeting(c))
+func roleOf(c *contract.Channel, catalog *contract.Catalog, policies *rules.Options) finding.Role {
+	current := diff.Current(catalog.Meeting(c), policies.MayReplace)
 	switch {
 	case !slices.Contains(current, c):
 		return finding.Superseded

@@ -28,7 +28,7 @@ type Config struct {
 	// rest of the project is not.
 	Paths     []string
 	OnlyPaths bool
-	// Others are further files, which are taken if they are contracts.
+	// Others are files outside the project, which are taken if they are contracts.
 	Others []string
 	// Exempt, if set, tells the files that no policy guards.
 	Exempt func(path string) bool

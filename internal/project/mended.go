@@ -113,7 +113,7 @@ func (p *repair) takeParts(changes, since, merged []diff.Change, versions map[st
 			continue
 		}
 		for _, change := range fresh {
-			if isWithin(&change, &part) && !isArrival(&change, part.Old.Source) {
+			if isWithin(&change, &part) && !isArrival(&change, part.Old) {
 				change.Baseline = versions[p.pathOf(change.Old)]
 				all = append(all, change)
 			}
@@ -137,10 +137,15 @@ func isWithin(change, part *diff.Change) bool {
 	return sameHolder && samePart && inside
 }
 
-// isArrival reports whether a change adds a field that the faulty file has already.
-func isArrival(change *diff.Change, faulty *contract.Source) bool {
-	if change.Edit != diff.Added {
-		return false
+// isArrival reports whether a change adds a field that stands at the fault, or beside it, already.
+func isArrival(change *diff.Change, fault contract.Origin) bool {
+	if change.Edit != diff.Added || len(change.Path) == 0 {
+		return change.Edit == diff.Added
 	}
-	return len(change.Path) == 0 || bytes.Contains(faulty.Text, []byte(change.Path[len(change.Path)-1]))
+	root, _ := syntax.NewFile(fault.File(), fault.File(), fault.Source.Text).Parse()
+	around := root.Find(fault)
+	if around != nil && around.Parent != nil && !around.Is(syntax.Map) {
+		around = around.Parent
+	}
+	return around.Holds(change.Path[len(change.Path)-1])
 }

@@ -3,7 +3,6 @@ package project
 import (
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/contract-gate/contract-gate/internal/config"
 	"github.com/contract-gate/contract-gate/internal/load"
@@ -65,21 +64,30 @@ func liftedConfigs(base, head Place) (folders []string) {
 	return folders
 }
 
-// newlySelected returns the contracts of head that the base has just so, and that its config does
-// not take. They are no newcomers to their topics.
-func newlySelected(base Place, selection load.Selection, head *Side) (names []string) {
+// unguarded returns the paths of head's contracts that are no newcomers to their topics, although a
+// past version lacks them: those that head's config leaves out, and unedited documents of another
+// service that only head's config takes.
+func unguarded(past, head *Side) map[string]bool {
+	paths := map[string]bool{}
 	for _, each := range head.Own.Contracts {
-		name := path.Join(base.Folder, each.Key)
-		if refusal, _ := selection.Refuses(base.Folder, name, each.Key); refusal == "" || !each.Linted {
-			continue
-		}
-		was, _ := base.Revision.Identity(name)
-		now, _ := head.Revision.Identity(each.Path)
-		if was != "" && strings.TrimSuffix(was, name) == strings.TrimSuffix(now, each.Path) {
-			names = append(names, name)
+		if !each.Linted && each.Counts && !past.has(each.Key) {
+			paths[each.Path] = true
 		}
 	}
-	return names
+	titles := map[string]bool{}
+	for _, service := range past.Own.Services {
+		titles[service.Name] = true
+	}
+	for _, service := range head.Own.Services {
+		if titles[service.Name] || past.has(service.Key) {
+			continue
+		}
+		name := past.Own.PathOf(service.Key)
+		if past.Revision.IsFile(name) && past.Revision.KnownID(name) == head.Revision.KnownID(service.Path) {
+			paths[service.Path] = true
+		}
+	}
+	return paths
 }
 
 // leftElsewhere returns the files that the change takes away outside the project, if it brings a

@@ -156,9 +156,6 @@ func Change(ctx context.Context, base, head Place, settings Settings) (*Run, err
 	}
 	r.fitToHead(base, &earlier)
 	earlier.Others = leftElsewhere(base, r.Head)
-	if own {
-		earlier.Others = append(earlier.Others, newlySelected(base, earlier.Selections[0], r.Head)...)
-	}
 	if r.Base, err = r.load(ctx, base, earlier); err != nil {
 		return nil, err
 	}
@@ -187,14 +184,9 @@ func (r *Run) Baseline(ctx context.Context, place Place) (*Side, error) {
 }
 
 // diffOptions returns the policy for a past version, whose project may be in another folder than
-// the base's. A new file that head's config leaves out is exempt.
+// the base's.
 func (r *Run) diffOptions(past *Side) diff.Options {
-	leftOut := map[string]bool{}
-	for _, each := range r.Head.Own.Contracts {
-		if !each.Linted && each.Counts && !past.has(each.Key) {
-			leftOut[each.Path] = true
-		}
-	}
+	leftOut := unguarded(past, r.Head)
 	options := r.Drift.ForDiff()
 	policyFor := options.PolicyFor
 	options.Varies = options.Varies || len(leftOut) > 0

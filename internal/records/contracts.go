@@ -59,7 +59,7 @@ func newContracts(catalog *contract.Catalog, options *rules.Options) *contracts 
 		for _, c := range each.Channels {
 			t.compacted = t.compacted || strings.Contains(c.Settings["kafka.topicConfiguration.cleanup.policy"].Value, "compact")
 		}
-		for _, c := range diff.Current(each.Owners()) {
+		for _, c := range diff.Current(each.Owners(), options.MayReplace) {
 			for _, m := range c.Messages {
 				t.messages = append(t.messages, newMessage(each, c, m, options))
 			}

@@ -57,7 +57,7 @@ func (r *comparison) subjectOf(c *contract.Channel, m *contract.Message, part co
 func (r *comparison) subjectUses() (uses []*subjectUse) {
 	for _, topic := range r.Head.Topics() {
 		bySubject := map[[2]string]*subjectUse{}
-		for _, c := range diff.Current(topic.Owners()) {
+		for _, c := range diff.Current(topic.Owners(), r.Policies.MayReplace) {
 			if c.Service.Foreign() || !r.Wanted(c.Service) || c.Component || !c.Kafka || c.Address != topic.Name {
 				continue
 			}
