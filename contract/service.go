@@ -68,8 +68,8 @@ type Channel struct {
 	Component bool
 	Servers   []*Server
 	// Kafka is set on Kafka servers, with Kafka bindings, or in a document with no servers.
-	Kafka      bool
-	Deprecated bool
+	Kafka       bool
+	Deprecation Deprecation
 	// Parameters are those of the address, in its order.
 	Parameters []Parameter
 	// Protocols are those that the channel, its operations or its messages have bindings for.

@@ -4,6 +4,7 @@ package diff
 
 import (
 	"cmp"
+	"time"
 
 	"github.com/contract-gate/contract-gate/contract"
 )
@@ -12,6 +13,10 @@ import (
 type Policy struct {
 	Mode         Mode
 	ContentModel contract.ContentModel
+	// Allow holds the routine changes that only warn.
+	Allow []contract.Routine
+	// External is set for a topic whose contract another project holds.
+	External bool
 	// File is the path for which it was asked.
 	File string
 	// Lenient is set when the config lets some kind of break through.
@@ -24,6 +29,8 @@ type Options struct {
 	PolicyFor func(topic, file string) Policy
 	// Varies is set when PolicyFor does not give all files one policy.
 	Varies bool
+	// Now decides which sunsets have passed. If it is zero, none has.
+	Now time.Time
 	// IsDeadLetter tells the topics on which each sender's unnamed messages are its own.
 	IsDeadLetter func(*contract.Channel) bool
 }

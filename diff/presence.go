@@ -184,7 +184,7 @@ func flipped(was, now *contract.Operation) contract.Change {
 // it. A consumer's mark does not speak for the sender.
 func (m *meeting) mayRetire(was *party) bool {
 	marked := slices.ContainsFunc(m.parties[contract.Old], func(p *party) bool {
-		deprecated := slices.ContainsFunc(m.heldBy(p), func(c *contract.Channel) bool { return c.Deprecated })
+		deprecated := slices.ContainsFunc(m.heldBy(p), func(c *contract.Channel) bool { return c.Deprecation.Marked() })
 		return deprecated && !m.isConsumer(p)
 	})
 	return marked && !slices.ContainsFunc(m.listeners(), func(now *contract.Channel) bool {

@@ -76,6 +76,9 @@ type Drift struct {
 	Before Place
 	// Via is the reference through which a message reaches the changed schema.
 	Via contract.Origin
+	// Allowance is the entry of compatibility.allow under which the change only warns, or would. It
+	// is "" if there is none, or if a known consumer is hurt.
+	Allowance contract.Routine
 	// Impact says what readers lose, or what could not be decided.
 	Impact    string
 	Consumers []Consumer

@@ -53,7 +53,7 @@ func (d *document) readChannels() {
 func (d *document) readChannel(key, item *syntax.Node) *contract.Channel {
 	c := &contract.Channel{
 		Origin: key.KeyPlace(), Service: d.service, Key: key.Name, Address: key.Name,
-		Deprecated: item.Get("x-deprecated").True(), Settings: d.settings(item),
+		Deprecation: item.Deprecation(), Settings: d.settings(item),
 	}
 	at := key
 	if d.version >= v30 {

@@ -21,6 +21,10 @@ type Config struct {
 	ImportRoots        []string
 	Base               string
 	OnlyNew            bool
+	// Releases are globs of the tags that are baselines too.
+	Releases []string
+	// Versions are the forms of path under which the versions of a schema lie side by side.
+	Versions []string
 	// Refs maps URL prefixes to folders.
 	Refs      map[string]string
 	Policy    rules.Policy

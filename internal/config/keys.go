@@ -90,11 +90,19 @@ var policyKeys = []policyKey{
 	{
 		key{name: "compatibility", doc: "How schemas may change.", form: object("key",
 			key{name: "mode", doc: "Which changes pass.", form: oneOf(diff.Modes...)},
-			key{name: "content-model", doc: "Whether a writer sends only the JSON fields that it declares.", form: oneOf(ContentModels...)})},
+			key{name: "content-model", doc: "Whether a writer sends only the JSON fields that it declares.", form: oneOf(ContentModels...)},
+			key{name: "allow", doc: "Routine changes that only warn.", form: listOf(oneOf(contract.Routines...))})},
 		setter(itself, func(p *rules.Policy, n *syntax.Node) {
 			p.Mode = cmp.Or(diff.Mode(n.Get("mode").Scalar()), p.Mode)
 			p.ContentModel = cmp.Or(contract.ContentModel(n.Get("content-model").Scalar()), p.ContentModel)
+			if allow := present(n.Get("allow")); allow != nil {
+				p.Allow = routinesOf(allow)
+			}
 		}),
+	},
+	{
+		key{name: "external", doc: "Whether another project holds the contract of a topic that this one only receives.", form: boolean},
+		setter((*syntax.Node).True, func(p *rules.Policy, external bool) { p.External = external }),
 	},
 	{
 		key{name: "topic-pattern", doc: "The form of a Kafka topic's name.", form: pattern},
@@ -124,6 +132,13 @@ var policyKeys = []policyKey{
 		key{name: "rules", doc: "Severities that differ from the preset's."},
 		setter(severitiesOf, func(p *rules.Policy, own map[string]finding.Severity) { maps.Copy(p.Severities, own) }),
 	},
+}
+
+func routinesOf(list *syntax.Node) (routines []contract.Routine) {
+	for _, name := range list.Scalars() {
+		routines = append(routines, contract.Routine(name))
+	}
+	return routines
 }
 
 func lowerCase(list *syntax.Node) (names []string) {
@@ -200,6 +215,19 @@ var projectKeys = []projectKey{
 	{
 		key{name: "base", doc: "The branch to compare with, when neither --base nor a CI event names one.", form: text},
 		func(c *Config, n *syntax.Node) { c.Base = n.Text },
+	},
+	{
+		key{name: "releases", doc: "A glob, or several, of the tags that are baselines too.", form: releasesForm},
+		func(c *Config, n *syntax.Node) {
+			c.Releases = n.Scalars()
+			if !n.Is(syntax.List) {
+				c.Releases = []string{n.Text}
+			}
+		},
+	},
+	{
+		key{name: "versions", doc: "Paths with {name} and {version}, under which a schema's versions lie side by side.", form: versionsForm},
+		func(c *Config, n *syntax.Node) { c.Versions = cleanPaths(n) },
 	},
 	{
 		key{name: "only-new", doc: "Count the lint findings that the base has too, and do not fail on them.", form: boolean},

@@ -33,6 +33,11 @@ func (c *Config) Loosened(base *Config, set rules.Set) (lines []string) {
 	if was.ContentModel == contract.Open && now.ContentModel != contract.Open {
 		note("content-model", was.ContentModel, now.ContentModel)
 	}
+	for _, routine := range now.Allow {
+		if !slices.Contains(was.Allow, routine) {
+			note("allow "+string(routine), false, true)
+		}
+	}
 	for _, r := range set {
 		_, wasSet := was.Severities[r.ID]
 		if _, isSet := now.Severities[r.ID]; (wasSet || isSet) && now.Severity(r) < was.Severity(r) {
@@ -44,7 +49,8 @@ func (c *Config) Loosened(base *Config, set rules.Set) (lines []string) {
 	}
 	// Of these it cannot be told whether the new value is stricter.
 	for _, name := range []string{
-		"contracts", "exclude", "base", "refs", "proto-roots", "topic-pattern", "dead-letter-pattern", "envelope",
+		"contracts", "exclude", "base", "releases", "versions", "external",
+		"refs", "proto-roots", "topic-pattern", "dead-letter-pattern", "envelope",
 		"protocols", "payload-formats", "partition-key", "overrides",
 	} {
 		if was, now := base.shown(name), c.shown(name); was != now {
