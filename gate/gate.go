@@ -65,7 +65,7 @@ type Options struct {
 	// Registry, if set, holds registered schemas that head is judged against too.
 	Registry        *Registry
 	SubjectStrategy SubjectStrategy
-	// Now decides which waivers have expired.
+	// Now decides which waivers have expired, and which sunsets have passed.
 	Now time.Time
 }
 
@@ -113,7 +113,9 @@ func (o *Options) settings() (project.Settings, error) {
 		return project.Settings{}, err
 	}
 	o.Now, o.FailOn = cmp.Or(o.Now, time.Now()), cmp.Or(o.FailOn, finding.Error)
-	s := project.Settings{Preset: o.Preset, Mode: o.Mode, ContentModel: o.ContentModel, OnlyNew: o.OnlyNew, Rules: o.Rules}
+	s := project.Settings{
+		Preset: o.Preset, Mode: o.Mode, ContentModel: o.ContentModel, OnlyNew: o.OnlyNew, Rules: o.Rules, Now: o.Now,
+	}
 	for _, other := range o.Catalogs {
 		revision, err := source.Overlay{Under: other}.Snapshot() // a copy, so that the caller's is not marked
 		if err != nil {

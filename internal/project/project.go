@@ -7,6 +7,7 @@ import (
 	"context"
 	"fmt"
 	"path"
+	"time"
 
 	"github.com/contract-gate/contract-gate/contract"
 	"github.com/contract-gate/contract-gate/diff"
@@ -35,6 +36,7 @@ type Settings struct {
 	ContentModel contract.ContentModel
 	OnlyNew      bool
 	Rules        rules.Set
+	Now          time.Time
 	// Catalogs are other repositories.
 	Catalogs []*source.Revision
 }
@@ -188,6 +190,7 @@ func (r *Run) Baseline(ctx context.Context, place Place) (*Side, error) {
 func (r *Run) diffOptions(past *Side) diff.Options {
 	leftOut := unguarded(past, r.Head)
 	options := r.Drift.ForDiff()
+	options.Now = r.settings.Now
 	policyFor := options.PolicyFor
 	options.Varies = options.Varies || len(leftOut) > 0
 	options.PolicyFor = func(topic, file string) diff.Policy {

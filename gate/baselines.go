@@ -1,0 +1,30 @@
+package gate
+
+import (
+	"context"
+	"slices"
+
+	"github.com/contract-gate/contract-gate/diff"
+)
+
+// sinceBaselines adds to the known changes those that only a further baseline shows.
+func (r *report) sinceBaselines(ctx context.Context, known []diff.Change) ([]diff.Change, error) {
+	for _, side := range r.options.Baselines {
+		place, err := side.snapshot()
+		if err != nil {
+			return nil, err
+		}
+		baseline, err := r.run.Baseline(ctx, place)
+		if err != nil {
+			return nil, err
+		}
+		r.run.NoteIfEmpty(baseline)
+		result, _, err := r.run.Compare(ctx, baseline)
+		if err != nil {
+			return nil, err
+		}
+		r.Baselines = append(r.Baselines, place.Revision.Name)
+		known = slices.Concat(known, diff.Beyond(known, result.Changes, place.Revision.Name))
+	}
+	return known, nil
+}
