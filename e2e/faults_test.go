@@ -139,6 +139,7 @@ func TestColourAndProgressAreForTerminals(t *testing.T) {
 	p := brokenBranch(t)
 	contains(t, p.onTerminal("check"), "\x1b[1;31merror[ERR_BREAKING_SCHEMA_DRIFT]\x1b[0m")
 	lacks(t, p.with("NO_COLOR=1").onTerminal("check"), "\x1b")
+	contains(t, p.onTerminal("backtest"), "checking commits")
 
 	p = newFolder(t, files{"api.yaml": workload.Document("fleet", 1, workload.All(workload.Unchanged))})
 	p.stdin = workload.Record("fleet", 1)

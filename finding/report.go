@@ -14,6 +14,10 @@ type Report struct {
 	Compatible []Finding
 	// Existing counts the findings that only-new let through because the base has them too.
 	Existing int
+	// Inherited counts the findings that fail the run although the base has them too.
+	Inherited int
+	// Configured is set beside Inherited when head has a config.
+	Configured bool
 	// NewWaivers and Loosened are what head's config allows and the base's does not.
 	NewWaivers []Waiver
 	Loosened   []string

@@ -76,6 +76,9 @@ func Check(ctx context.Context, base, head Side, options Options) (*finding.Repo
 	}
 	drift := r.drift(slices.Concat(changes, registered.Changes))
 	findings := r.lintChange(past, result, registered.Findings)
+	if err := r.countInherited(ctx, past, result, findings); err != nil {
+		return nil, err
+	}
 	r.Findings = slices.Concat(findings, sift.WithoutEchoes(drift, findings))
 	return r.finish(len(head.Paths) == 0)
 }
@@ -107,15 +110,7 @@ func (r *report) lintChange(base *project.Side, result *diff.Result, others []fi
 		AcceptedBreaks: r.acceptedBreaks(),
 		Options:        r.run.Lint,
 	})
-	// The base is linted by head's config, so that a rule which is switched on today finds nothing
-	// new in yesterday's contracts.
-	earlier := sync.OnceValue(func() []finding.Finding {
-		var files []*contract.File
-		for _, pair := range result.Files {
-			files = append(files, pair[contract.Old])
-		}
-		return r.options.Rules.Lint(rules.Input{Head: base.Catalog, Files: sift.AllProblems(files), Options: r.run.Lint})
-	})
+	earlier := sync.OnceValue(func() []finding.Finding { return r.lintBase(base, result) })
 	findings = r.sift(append(sift.Linted(findings, head.Own), others...), earlier)
 	if !r.run.OnlyNew || len(findings) == 0 {
 		return findings
@@ -123,4 +118,33 @@ func (r *report) lintChange(base *project.Side, result *diff.Result, others []fi
 	fresh := sift.OnlyNew(findings, earlier())
 	r.Existing = len(findings) - len(fresh)
 	return fresh
+}
+
+// lintBase lints by head's config, so that a rule which is switched on today finds nothing new in
+// yesterday's contracts.
+func (r *report) lintBase(base *project.Side, result *diff.Result) []finding.Finding {
+	var files []*contract.File
+	for _, pair := range result.Files {
+		files = append(files, pair[contract.Old])
+	}
+	return r.options.Rules.Lint(rules.Input{Head: base.Catalog, Files: sift.AllProblems(files), Options: r.run.Lint})
+}
+
+// countInherited counts the lint findings that only-new would let through. The base is linted only
+// if some finding fails the run.
+func (r *report) countInherited(
+	ctx context.Context, base *project.Side, result *diff.Result, findings []finding.Finding,
+) error {
+	passes := func(f finding.Finding) bool { return f.Severity < r.FailOn }
+	failing := slices.DeleteFunc(slices.Clone(findings), passes)
+	if r.run.OnlyNew || len(failing) == 0 {
+		return nil
+	}
+	base, err := r.run.WithProblems(ctx, base)
+	if err != nil {
+		return err
+	}
+	r.Inherited = len(failing) - len(sift.OnlyNew(failing, r.lintBase(base, result)))
+	r.Configured = r.run.Config.Stated()
+	return nil
 }

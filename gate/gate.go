@@ -15,6 +15,7 @@ import (
 	"github.com/contract-gate/contract-gate/diff"
 	"github.com/contract-gate/contract-gate/finding"
 	"github.com/contract-gate/contract-gate/internal/config"
+	"github.com/contract-gate/contract-gate/internal/load"
 	"github.com/contract-gate/contract-gate/internal/project"
 	"github.com/contract-gate/contract-gate/internal/registry"
 	"github.com/contract-gate/contract-gate/internal/syntax"
@@ -67,7 +68,13 @@ type Options struct {
 	SubjectStrategy SubjectStrategy
 	// Now decides which waivers have expired, and which sunsets have passed.
 	Now time.Time
+	// Cache, if set, spares this run the work that earlier runs did on equal files.
+	Cache *Cache
 }
+
+// Cache holds parsed files and compiled contracts, and grows with each revision that it sees. Runs
+// that share one must not overlap. The zero Cache is ready to use.
+type Cache struct{ loaded load.Cache }
 
 // Registry is a schema registry that is only read.
 type Registry = registry.Client
@@ -115,6 +122,9 @@ func (o *Options) settings() (project.Settings, error) {
 	o.Now, o.FailOn = cmp.Or(o.Now, time.Now()), cmp.Or(o.FailOn, finding.Error)
 	s := project.Settings{
 		Preset: o.Preset, Mode: o.Mode, ContentModel: o.ContentModel, OnlyNew: o.OnlyNew, Rules: o.Rules, Now: o.Now,
+	}
+	if o.Cache != nil {
+		s.Cache = &o.Cache.loaded
 	}
 	for _, other := range o.Catalogs {
 		revision, err := source.Overlay{Under: other}.Snapshot() // a copy, so that the caller's is not marked

@@ -24,6 +24,7 @@ type jsonSummary struct {
 	Errors    int    `json:"errors"`
 	Warnings  int    `json:"warnings"`
 	Existing  int    `json:"existing"`
+	Inherited int    `json:"inherited"`
 	Contracts int    `json:"contracts"`
 	Base      string `json:"base"`
 }
@@ -101,7 +102,10 @@ func JSON(r *finding.Report, _ Options) []byte {
 		Version: 1, Findings: each(r.Findings, findingAsJSON), Waived: each(r.Waived, findingAsJSON),
 		Compatible: each(r.Compatible, changeAsJSON), NewWaivers: each(r.NewWaivers, waiverAsJSON),
 		Loosened: append([]string{}, r.Loosened...), Notices: append([]string{}, r.Notices...),
-		Summary: jsonSummary{r.Count(finding.Error), r.Count(finding.Warning), r.Existing, r.Contracts, cmp.Or(r.BaseCommit, r.Base)},
+		Summary: jsonSummary{
+			Errors: r.Count(finding.Error), Warnings: r.Count(finding.Warning), Existing: r.Existing,
+			Inherited: r.Inherited, Contracts: r.Contracts, Base: cmp.Or(r.BaseCommit, r.Base),
+		},
 	})
 }
 

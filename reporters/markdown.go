@@ -61,6 +61,10 @@ func markdown(r *finding.Report, options Options, limit int) []byte {
 	p := &page{Options: options, limit: limit}
 	findings := bySeverity(r.Findings)
 	p.WriteString("## " + verdict(r) + "\n\n" + prose(capitalised(summary(r))) + ".\n")
+	advice := adoptionAdvice(r, code)
+	if advice != "" {
+		p.WriteString(advice + "\n")
+	}
 	p.limit = limit / 4 // what the config allows must not crowd out the findings
 	p.allowances(r)
 	p.limit = limit

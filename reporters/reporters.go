@@ -136,7 +136,22 @@ func summary(r *finding.Report) string {
 	if r.Existing > 0 {
 		line += fmt.Sprintf("; %d that the base has too", r.Existing)
 	}
+	if r.Inherited > 0 {
+		line += fmt.Sprintf("; the base has %d of these too", r.Inherited)
+	}
 	return line
+}
+
+// adoptionAdvice says how to stop failing on what the base has too, or returns "". Code marks what
+// is to be typed.
+func adoptionAdvice(r *finding.Report, code func(string) string) string {
+	switch {
+	case r.Inherited == 0:
+		return ""
+	case r.Configured:
+		return "To fail only on what a change brings, set " + code("only-new: true") + " in the config."
+	}
+	return "To start from what the contracts follow today, run " + code("contract-gate init") + "."
 }
 
 // detail is a labelled line under a finding. One without a label goes on from the one before.

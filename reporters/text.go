@@ -64,7 +64,12 @@ func Text(r *finding.Report, options Options) []byte {
 		t.line(t.paint(blue, "note"), ": ", Clean(notice))
 	}
 	if r.Failed() {
-		t.line(t.paint(red, "failed"), ": ", Clean(summary(r)))
+		line := Clean(summary(r))
+		advice := adoptionAdvice(r, func(text string) string { return "`" + text + "`" })
+		if advice != "" {
+			line += ". " + advice
+		}
+		t.line(t.paint(red, "failed"), ": ", line)
 	} else {
 		t.line(t.paint(green, "passed"), ": ", Clean(summary(r)))
 	}

@@ -78,17 +78,7 @@ func (r *Repository) Staged() ([]StagedFile, error) {
 	var staged []StagedFile
 	var names []string
 	for pair := range slices.Chunk(slices.Collect(records(out)), 2) {
-		meta := strings.Fields(pair[0][1:]) // ":mode mode id id status"
-		file := StagedFile{Path: pair[1]}
-		for side := range 2 {
-			switch meta[side] {
-			case linkMode, submoduleMode:
-				file.Link = true
-			case absentMode:
-			default:
-				file.Blobs = append(file.Blobs, meta[2+side])
-			}
-		}
+		file := parseChange(pair[0], pair[1])
 		staged = append(staged, file)
 		names = append(names, file.Path)
 	}
@@ -97,4 +87,20 @@ func (r *Repository) Staged() ([]StagedFile, error) {
 		staged[i].Filtered = filtered[name] != "" || path.Base(name) == attributesFile
 	}
 	return staged, err
+}
+
+// parseChange reads ":mode mode id id status", which git's raw diffs give for a path.
+func parseChange(record, name string) StagedFile {
+	meta := strings.Fields(record[1:])
+	file := StagedFile{Path: name}
+	for side := range 2 {
+		switch meta[side] {
+		case linkMode, submoduleMode:
+			file.Link = true
+		case absentMode:
+		default:
+			file.Blobs = append(file.Blobs, meta[2+side])
+		}
+	}
+	return file
 }

@@ -83,7 +83,7 @@ func newRoot() *cobra.Command {
 	})
 	root.AddCommand(
 		checkCommand(), lintCommand(), diffCommand(), listCommand(), validateCommand(), waiveCommand(), initCommand(),
-		rulesCommand(), explainCommand(), graphCommand(), actionCommand(),
+		backtestCommand(), rulesCommand(), explainCommand(), graphCommand(), actionCommand(),
 		&cobra.Command{
 			Use: "version", Short: "Print the version", Args: cobra.NoArgs,
 			RunE: func(*cobra.Command, []string) error { return write([]byte("contract-gate " + version() + "\n")) },

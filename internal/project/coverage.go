@@ -16,6 +16,9 @@ import (
 var ErrNoContracts = errors.New("no contract was found: no AsyncAPI document, " + schema.FileKinds + " file. " +
 	"Run it in the repository that has them, or name them: as arguments, or under `contracts` in .contract-gate.yaml")
 
+// ErrNoneListed takes the place of ErrNoContracts where the config lists the contracts.
+var ErrNoneListed = errors.New("no contract was found under `contracts` of the config")
+
 // Cover returns the number of head's contracts that a run is about. It fails a run that has
 // nothing to check, and notes what a user may think was checked.
 func (r *Run) Cover(about func(path string) bool) (int, error) {
@@ -30,7 +33,7 @@ func (r *Run) Cover(about func(path string) bool) (int, error) {
 	contracts, wholeProject := count(r.Head), len(r.Head.Paths) == 0
 	if contracts == 0 && (r.Base == nil || count(r.Base) == 0) {
 		if wholeProject && r.Config.Contracts != nil {
-			return 0, fmt.Errorf("no contract was found under `contracts` of the config: %s", strings.Join(r.Config.Contracts, ", "))
+			return 0, fmt.Errorf("%w: %s", ErrNoneListed, strings.Join(r.Config.Contracts, ", "))
 		}
 		return 0, ErrNoContracts
 	}

@@ -73,7 +73,7 @@ func (r *Run) load(ctx context.Context, place Place, loading load.Config) (*Side
 	if len(r.Drift.Overrides) > 0 {
 		loading.Exempt = func(name string) bool { return r.Drift.For("", name).Mode == diff.None }
 	}
-	own, err := load.Load(ctx, place.Revision, loading, &r.cache)
+	own, err := load.Load(ctx, place.Revision, loading, r.cache)
 	if err != nil {
 		return nil, err
 	}

@@ -39,6 +39,8 @@ type Settings struct {
 	Now          time.Time
 	// Catalogs are other repositories.
 	Catalogs []*source.Revision
+	// Cache, if set, holds the work of earlier runs.
+	Cache *load.Cache
 }
 
 // Side is a project in one revision, loaded.
@@ -74,13 +76,14 @@ type Run struct {
 
 	settings Settings
 	noticed  map[string]bool
-	cache    load.Cache
+	cache    *load.Cache
 	foreign  foreign
 	loaded   []*load.Project
 }
 
 func newRun(head Place, settings Settings) (*Run, error) {
 	r := &Run{settings: settings, Commits: map[string]string{}, noticed: map[string]bool{}}
+	r.cache = cmp.Or(settings.Cache, &load.Cache{})
 	var err error
 	if r.Config, _, err = r.readConfig(head); err != nil {
 		return nil, err

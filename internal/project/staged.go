@@ -14,11 +14,19 @@ import (
 // which case a hook has nothing to do.
 func StagesNoContract(repository *source.Repository) (bool, error) {
 	staged, err := repository.Staged()
-	if err != nil || len(staged) == 0 || slices.ContainsFunc(staged, mayBear) {
+	if err != nil || len(staged) == 0 {
 		return false, err
 	}
+	return ChangesNoContract(repository, staged)
+}
+
+// ChangesNoContract reports whether none of some changed files can bear on a contract.
+func ChangesNoContract(repository *source.Repository, changed []source.StagedFile) (bool, error) {
+	if slices.ContainsFunc(changed, mayBear) {
+		return false, nil
+	}
 	// A $ref may lead to a file of any name, which then reads as a mapping.
-	for _, file := range staged {
+	for _, file := range changed {
 		for _, id := range file.Blobs {
 			data, err := repository.Blob(id)
 			if err != nil {
