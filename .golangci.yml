@@ -53,6 +53,7 @@ linters:
             - github.com/contract-gate/contract-gate/contract
             - github.com/contract-gate/contract-gate/internal/match
             - github.com/contract-gate/contract-gate/internal/parallel
+            - github.com/contract-gate/contract-gate/internal/version
         rules:
           files: ["**/rules/*.go", "!$test"]
           allow:

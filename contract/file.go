@@ -71,6 +71,8 @@ func (d *Definition) Place() Origin {
 type TypeSet interface {
 	// Compare returns the files that changed, and the unchanged ones on which those bear.
 	Compare(newer TypeSet) []FileChanges
+	// CompareFile compares two files as versions of each other. The newer set may be this one.
+	CompareFile(newer TypeSet, keys Pair[string]) []Change
 }
 
 // FileChanges is what became of one file of a TypeSet.

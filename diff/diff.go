@@ -31,6 +31,10 @@ type Options struct {
 	Varies bool
 	// Now decides which sunsets have passed. If it is zero, none has.
 	Now time.Time
+	// VersionOf, if set, returns the version in a path, or "", and what its other versions share with it.
+	VersionOf func(file string) (series, version string)
+	// PathInBase, if set, returns the path that the file of a key has in the base, or would have.
+	PathInBase func(key string) string
 	// IsDeadLetter tells the topics on which each sender's unnamed messages are its own.
 	IsDeadLetter func(*contract.Channel) bool
 }
@@ -105,6 +109,8 @@ type Context struct {
 	Via contract.Origin
 	// Baseline names the old side, when that is not the base.
 	Baseline string
+	// Previous is set when the old side is the previous version of a new file.
+	Previous *Previous
 	Policy   Policy
 
 	// promise is what the change breaks or alters. It is zero for an addition.
@@ -152,6 +158,8 @@ type differ struct {
 	became  map[*contract.Message][]*contract.Message
 	changes []Change
 	files   []contract.Pair[*contract.File]
+	// movedFiles pairs the files between which a definition has moved.
+	movedFiles []contract.Pair[*contract.File]
 }
 
 func newDiffer(base, head *contract.Catalog, options Options) *differ {
@@ -187,6 +195,7 @@ func (d *differ) run(steps []func()) *Result {
 		step()
 	}
 	d.runQueue()
+	d.compareNewVersions()
 	unclaimed := d.closeAccount()
 	return &Result{
 		Changes:      d.changes,

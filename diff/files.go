@@ -62,14 +62,25 @@ func (d *differ) compareFiles() {
 	pairs := d.pairFiles()
 	differs := parallel.Map(pairs, filesDiffer)
 	f := &fileAccount{differ: d, successors: map[*contract.Definition]definition{}}
+	var changed []contract.Pair[*contract.File]
 	for i, pair := range pairs {
 		if was := pair[contract.Old]; was != nil {
 			d.keep(d.fileContext(was))
 		}
 		if differs[i] {
-			d.files = append(d.files, pair)
-			f.pairInPlace(pair)
+			changed = append(changed, pair)
 		}
+	}
+	d.files = append(d.files, changed...)
+	living := d.livingOn(changed)
+	for _, pair := range changed {
+		if living[pair[contract.Old]] { // another file holds its ID, and what has its place now is new
+			for _, was := range promisedIn(pair[contract.Old]) {
+				f.keep(f.contextOf(was))
+			}
+			pair[contract.Old] = nil
+		}
+		f.pairInPlace(pair)
 	}
 	f.pairMoved()
 	for _, pair := range f.pairs {
@@ -145,7 +156,11 @@ type fileAccount struct {
 func (f *fileAccount) take(pairs []contract.Pair[definition]) {
 	f.pairs = append(f.pairs, pairs...)
 	for _, pair := range pairs {
-		f.successors[pair[contract.Old].Definition] = pair[contract.New]
+		was, now := pair[contract.Old], pair[contract.New]
+		f.successors[was.Definition] = now
+		if was.file.Key != now.file.Key {
+			f.movedFiles = append(f.movedFiles, contract.Pair[*contract.File]{was.file, now.file})
+		}
 	}
 }
 

@@ -152,7 +152,7 @@ func nearest(uses []*diff.Change) []*diff.Change {
 func (e *edit) describe(base string) finding.Finding {
 	uses := nearest(e.uses)
 	first := uses[0]
-	before := finding.Place{Origin: first.Old, Revision: cmp.Or(first.Baseline, base)}
+	before := finding.Place{Origin: first.Old, Revision: revisionOf(first, base)}
 	f := finding.Finding{
 		Place:    finding.Place{Origin: first.New},
 		Rule:     string(first.Kind),

@@ -16,10 +16,7 @@ var prepositions = map[diff.Edit]string{diff.Altered: " in ", diff.Added: " to "
 
 // sentence says what changed, and where.
 func sentence(change *diff.Change, topics []string) string {
-	text := change.Summary
-	if change.Baseline != "" {
-		text = "since " + change.Baseline + ", " + text
-	}
+	text := since(change) + change.Summary
 	if len(topics) == 0 || change.Edit == diff.OfTopic {
 		return text
 	}
@@ -89,6 +86,9 @@ func (e *edit) help(change *diff.Change, topics []string) string {
 		return "keep the topic and mark its channel x-deprecated: true; remove it in a later change, once nobody receives from it"
 	case diff.AdditiveOutcome(change.Kind) != diff.Break:
 		remedy = "undo the change"
+	}
+	if change.Previous != nil && len(topics) == 0 {
+		return remedy + ", or raise the first number of the new version"
 	}
 	switch len(topics) {
 	case 0:

@@ -81,13 +81,18 @@ func (r *Run) adoptBaseConfig(base, head Place) (loading load.Config, own bool, 
 	case untracked:
 		r.Notice("%s has no %s, so that file judges both sides", base.Revision.Name, base.Config)
 	case earlier != nil:
-		r.BaseConfig, r.Drift = earlier, r.policiesOf(earlier, holder.Folder)
+		r.judgeBy(earlier, holder.Folder)
 		return loadingOf(base, earlier, holder.Folder), earlier != r.Config, nil
 	case r.Config.Stated():
 		r.Notice("%s has no config, so this change's judges both sides", base.Revision.Name)
 	}
-	r.Drift = r.policiesOf(r.Config, base.Folder)
+	r.judgeBy(r.Config, base.Folder)
 	return loadingOf(base, r.Config, base.Folder), false, nil
+}
+
+// judgeBy makes a config, whose paths start in a folder of the base, the judge of drift.
+func (r *Run) judgeBy(c *config.Config, folder string) {
+	r.BaseConfig, r.Drift, r.baseConfigFolder = c, r.policiesOf(c, folder), folder
 }
 
 // liftedConfig returns the config that head's has replaced from further up, or nil.

@@ -38,7 +38,7 @@ func (p *repair) compareMendedParts(ctx context.Context, past *Side, changes []d
 }
 
 func isMended(change *diff.Change) bool {
-	return change.Kind == contract.Repaired && change.Old.Known()
+	return change.Kind == contract.Repaired && change.Old.Known() && change.Previous == nil
 }
 
 func (p *repair) guessFor(changes []diff.Change, next guess) (texts, versions map[string]string, err error) {

@@ -25,6 +25,9 @@ type Place struct {
 	Paths    []string
 	Config   string
 	Skip     []string
+
+	// further is set for a baseline other than the base.
+	further bool
 }
 
 // Settings are what a run sets apart from any config.
@@ -73,6 +76,9 @@ type Run struct {
 	Notices    []string
 	// Commits holds the ID of each revision that was read, by its name.
 	Commits map[string]string
+
+	// baseConfigFolder is where the paths of BaseConfig start in the base.
+	baseConfigFolder string
 
 	settings Settings
 	noticed  map[string]bool
@@ -125,7 +131,7 @@ func Pair(ctx context.Context, older, newer Place, settings Settings) (*Run, err
 		}
 		return r.load(ctx, place, loading)
 	}
-	r.Drift = r.policiesOf(r.Config, older.Folder)
+	r.judgeBy(r.Config, older.Folder)
 	r.cache.Next = older.Revision
 	if r.Head, err = loadPaths(newer); err != nil {
 		return nil, err
@@ -171,7 +177,7 @@ func Change(ctx context.Context, base, head Place, settings Settings) (*Run, err
 // what its own config did, except for files that head still has and no longer guards.
 func (r *Run) Baseline(ctx context.Context, place Place) (*Side, error) {
 	place = followProject(alignWith(r.Head.Place, place), r.Head.Place)
-	place.Skip = r.Base.Skip
+	place.Skip, place.further = r.Base.Skip, true
 	own, exists, err := r.readConfig(place)
 	if !exists || err != nil {
 		own = r.BaseConfig
@@ -193,7 +199,10 @@ func (r *Run) Baseline(ctx context.Context, place Place) (*Side, error) {
 func (r *Run) diffOptions(past *Side) diff.Options {
 	leftOut := unguarded(past, r.Head)
 	options := r.Drift.ForDiff()
-	options.Now = r.settings.Now
+	options.Now, options.PathInBase = r.settings.Now, past.Own.PathOf
+	if !past.further { // what is new is told by the base alone
+		options.VersionOf = r.versionOf()
+	}
 	policyFor := options.PolicyFor
 	options.Varies = options.Varies || len(leftOut) > 0
 	options.PolicyFor = func(topic, file string) diff.Policy {

@@ -87,7 +87,7 @@ func (p *repair) inHead(name string) *syntax.File {
 func (p *repair) suspects(past *Side, changes []diff.Change) (broken, missing []string) {
 	mended := map[string]bool{}
 	for i := range changes {
-		if changes[i].Kind == contract.Repaired && changes[i].Old.Known() {
+		if isMended(&changes[i]) {
 			broken, mended[changes[i].Paths[contract.Old]] = append(broken, p.pathOf(changes[i].Old)), true
 		}
 	}

@@ -22,6 +22,8 @@ type setComparison struct {
 	arrivals map[string][]*unit
 	// newExtensions holds the extensions that their files did not have, by what they extend.
 	newExtensions map[string][]member
+	// sideBySide is set for two versions of a file, each of which may have a package of its own.
+	sideBySide bool
 }
 
 func newSetComparison(sets contract.Pair[*Set], files []contract.Pair[*unit]) *setComparison {
@@ -88,7 +90,11 @@ func (c *setComparison) find(was named) named {
 	if moved := c.destination(was.unit, was.name); moved.symbols[was.name] != nil {
 		return named{moved.symbols[was.name], moved}
 	}
-	return named{home.symbols[repackage(was.name, was.unit.pkg, home.pkg)], home}
+	name := repackage(was.name, was.unit.pkg, home.pkg)
+	if c.sideBySide && home.symbols[name] == nil {
+		home = c.destination(was.unit, name)
+	}
+	return named{home.symbols[name], home}
 }
 
 // judgedInOwnFile reports whether a pair of types that a field leads to can be passed over.
