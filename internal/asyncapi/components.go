@@ -77,6 +77,9 @@ func (l *Loader) Fragment(reader *syntax.Reader, root *syntax.Node) (all []*cont
 		return l.components(reader, root)
 	}
 	messages, schemas := partsUnder(root, 0)
+	if IsMessage(root) {
+		messages, schemas = []*syntax.Node{root}, nil
+	}
 	if slices.Contains(schemas, root) {
 		return nil
 	}
@@ -84,7 +87,8 @@ func (l *Loader) Fragment(reader *syntax.Reader, root *syntax.Node) (all []*cont
 	defer d.compiler.Finish()
 	name := func(n *syntax.Node) string { return cmp.Or(strings.Join(n.Path(), "/"), "message") }
 	for _, n := range messages {
-		all = append(all, &contract.Definition{Name: name(n), ID: n.Name, Message: d.message(n), Promised: true})
+		m := d.message(n)
+		all = append(all, &contract.Definition{Name: name(n), ID: cmp.Or(n.Name, m.Name), Message: m, Promised: true})
 	}
 	for _, n := range schemas {
 		all = append(all, &contract.Definition{Name: name(n), ID: n.Name, Schema: d.schema(n, ""), Promised: true})

@@ -22,6 +22,8 @@ type Cache struct {
 	schemas schema.Cache
 	// promising says, by content ID, whether a file mentions a contract's keys.
 	promising parallel.Memo[string, bool]
+	// textual says likewise whether it may be YAML or JSON at all.
+	textual   parallel.Memo[string, bool]
 	documents shelf[*document]
 	contents  shelf[*content]
 }
@@ -99,6 +101,11 @@ func (l *loader) wouldRead(other *loader, reader *syntax.Reader) bool {
 	differs := func(name string) bool { return l.tree.Identity(name) != other.tree.Identity(name) }
 	for name := range reader.Touched {
 		if differs(name) {
+			return false
+		}
+	}
+	for lookup, holder := range reader.Sought {
+		if l.tree.Identifiers.Holder(lookup) != holder { // equal files share their nodes
 			return false
 		}
 	}

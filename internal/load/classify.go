@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/contract-gate/contract-gate/contract"
+	"github.com/contract-gate/contract-gate/internal/asyncapi"
+	"github.com/contract-gate/contract-gate/internal/filename"
 	"github.com/contract-gate/contract-gate/internal/schema"
 	"github.com/contract-gate/contract-gate/internal/syntax"
 )
@@ -19,17 +21,25 @@ const (
 	asyncAPIDocument
 	restDocument
 	schemaFile
+	// messageFile holds one message of AsyncAPI, and nothing around it.
+	messageFile
 	// fragment is a piece of a document that cannot be read.
 	fragment
 )
 
-// MayBeContract reports whether a file has the extension of some kind of contract.
-func MayBeContract(name string) bool {
-	switch syntax.Extension(name) {
-	case ".yaml", ".yml", ".json":
-		return true
-	}
-	return schema.ByExtension(name) != nil
+// MayBeContract reports whether the search looks into a file of some name.
+func MayBeContract(name string) bool { return HasContractExtension(name) || filename.IsBare(name) }
+
+// HasContractExtension reports whether a file has the extension of some kind of contract.
+func HasContractExtension(name string) bool {
+	return syntax.HasValueExtension(name) || schema.ByExtension(name) != nil
+}
+
+// MayBeListed reports whether a `contracts` glob could make a contract of a file of any name, or a
+// $ref a piece of one.
+func MayBeListed(file *syntax.File) bool {
+	root, _ := file.Parse()
+	return root.Is(syntax.Map) || !filename.IsOtherKind(file.Path) && (file.StartsLikeJSON() || mentionsContract(file.Source.Text))
 }
 
 // kindByName returns what a file's name alone says that it is.
@@ -54,7 +64,12 @@ func namedLikeContract(name string) bool {
 // mentionsContract is the quick look that spares most YAML and JSON files from being parsed.
 func mentionsContract(text []byte) bool {
 	return syntax.HasKey(text, "asyncapi") || syntax.HasKey(text, "openapi") || syntax.HasKey(text, "swagger") ||
-		bytes.Contains(text, []byte(schema.MetaSchemaHost))
+		schema.MentionsSchema(text) || asyncapi.MentionsMessage(text)
+}
+
+// mayBeValue is the quick look that spares binaries and scripts from being parsed.
+func mayBeValue(text []byte) bool {
+	return !bytes.HasPrefix(text, []byte("#!")) && bytes.IndexByte(text, 0) < 0 && bytes.IndexByte(text, ':') >= 0
 }
 
 func classify(c *candidate) (kind, *contract.Language) {
@@ -62,16 +77,38 @@ func classify(c *candidate) (kind, *contract.Language) {
 		return schemaFile, language
 	}
 	root, err := c.file.Parse()
-	if err != nil {
-		return classifyText(c), schema.Default
+	switch {
+	case err == nil:
+		return classifyValue(c, root), schema.Default
+	case c.guessed:
+		return classifyGuessed(c), schema.Default
 	}
-	return classifyValue(c, root), schema.Default
+	return classifyText(c), schema.Default
 }
 
 var (
 	statesVersion    = regexp.MustCompile(`(?m)(^|^\s*"|\{\s*")asyncapi["']?\s*:\s*["']?\d`)
-	statesMetaSchema = regexp.MustCompile(`\$schema["']?\s*:\s*["']?https?://` + regexp.QuoteMeta(schema.MetaSchemaHost))
+	statesPayload    = regexp.MustCompile(`(?m)^payload:`)
+	statesEncoding   = regexp.MustCompile(`(?m)^(contentType|schemaFormat):`)
+	startsAsContract = regexp.MustCompile(`^(\s*(#.*|---)\r?\n)*\s*(asyncapi|\$schema|\$id):`)
 )
+
+// classifyGuessed is for a file that does not parse, and whose name does not say that it should. It
+// may be prose or a template that only quotes a contract, so it must start as one.
+func classifyGuessed(c *candidate) kind {
+	if !filename.IsBare(c.path) || !c.file.StartsLikeJSON() && !startsAsContract.Match(c.file.Source.Text) {
+		return notAContract
+	}
+	unlisted := *c
+	unlisted.listed = false
+	return classifyText(&unlisted)
+}
+
+func isBrokenMessage(file *syntax.File) bool {
+	text := file.Source.Text
+	isTemplate := bytes.Contains(text, []byte("{{"))
+	return !isTemplate && file.Mentions("properties") && statesPayload.Match(text) && statesEncoding.Match(text)
+}
 
 // classifyText is for a file that does not parse.
 func classifyText(c *candidate) kind {
@@ -81,8 +118,10 @@ func classifyText(c *candidate) kind {
 		return asyncAPIDocument
 	case byName == schemaFile || c.named && !file.Mentions("channels") && file.Mentions("type"):
 		return schemaFile
-	case statesMetaSchema.Match(file.Source.Text) && !file.Mentions("openapi") && !file.Mentions("apiVersion"):
+	case schema.StatesMetaSchema(file.Source.Text) && !file.Mentions("openapi") && !file.Mentions("apiVersion"):
 		return schemaFile
+	case isBrokenMessage(file):
+		return messageFile
 	case c.named || c.listed:
 		return asyncAPIDocument
 	case inSchemasFolder(c.path) && (file.Mentions("properties") || file.Mentions("$schema") || file.IsLFSPointer()):
@@ -100,7 +139,11 @@ func classifyValue(c *candidate, root *syntax.Node) kind {
 		return asyncAPIDocument
 	case hasAny(root, "openapi", "swagger") && hasAny(root, "info", "paths", "webhooks"):
 		return restDocument
-	case byName == schemaFile || strings.Contains(root.Get("$schema").Scalar(), schema.MetaSchemaHost):
+	case schema.SaysItIsSchema(root):
+		return schemaFile
+	case asyncapi.IsMessage(root):
+		return messageFile
+	case byName == schemaFile:
 		return schemaFile
 	case (c.named || byName == asyncAPIDocument) && hasAny(root, "info", "channels", "asyncapi") && !hasAny(root, "type", "properties"):
 		return asyncAPIDocument // it lacks its version, which is reported

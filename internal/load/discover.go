@@ -13,6 +13,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/contract-gate/contract-gate/contract"
+	"github.com/contract-gate/contract-gate/internal/filename"
 	"github.com/contract-gate/contract-gate/internal/glob"
 	"github.com/contract-gate/contract-gate/internal/parallel"
 	"github.com/contract-gate/contract-gate/internal/syntax"
@@ -28,6 +29,10 @@ type candidate struct {
 	language *contract.Language
 	// named is set when Paths names the file, and listed when a selection's Contracts does.
 	named, listed bool
+	// guessed is set when only its content can tell whether it is meant as YAML or JSON.
+	guessed bool
+	// excluded says why the build leaves it out.
+	excluded string
 	// unlinted is set when the first selection does not take it.
 	unlinted bool
 	// outside is set for one of Others.
@@ -41,8 +46,6 @@ type candidate struct {
 func (c *candidate) counts() bool {
 	return !c.carried && !c.outside && !c.piece && (c.kind != restDocument || c.named || c.listed)
 }
-
-var skippedFolders = []string{"vendor", "node_modules", "third_party", "testdata"}
 
 // discover returns the contracts of the revision, in the order of their paths.
 func (l *loader) discover() []*candidate {
@@ -80,12 +83,38 @@ func (s Selection) Refuses(folder, name, rest string) (reason string, listed boo
 	case s.Contracts != nil && rest == inProject:
 		return "`contracts` in the config does not match it", false
 	}
-	for parent := range strings.SplitSeq(path.Dir(rest), "/") {
-		if slices.Contains(skippedFolders, parent) {
-			return "a folder named " + parent + " is searched only if `contracts` in the config names it", false
-		}
+	parent := filename.UnsearchedFolder(rest)
+	if parent != "" {
+		return "a folder named " + parent + " is searched only if `contracts` in the config names it", false
 	}
 	return "", false
+}
+
+// spells reports whether one of a selection's globs spells out a file's name or its extension.
+func (s Selection) spells(name string) bool {
+	ending := path.Ext(name)
+	return slices.ContainsFunc(s.Contracts, func(pattern string) bool {
+		if ending == "" || filename.IsBare(name) {
+			return path.Base(pattern) == path.Base(name)
+		}
+		return strings.HasSuffix(pattern, ending)
+	})
+}
+
+// mayList reports whether a file of a name that the search passes over is taken if a glob matches it.
+func (s Selection) mayList(name string) bool {
+	return s.Contracts != nil && (!filename.IsOtherKind(name) || s.spells(name))
+}
+
+// isListed reports whether the `contracts` of some selection takes a file.
+func (l *loader) isListed(name string) bool {
+	return slices.ContainsFunc(l.Selections, func(s Selection) bool {
+		if !s.mayList(name) {
+			return false
+		}
+		_, listed := s.Refuses(l.Folder, name, name)
+		return listed
+	})
 }
 
 // walk visits each file that a search of the project and of Paths comes across, with its path
@@ -118,18 +147,17 @@ func (l *loader) walk(visit func(name, rest string)) {
 func (l *loader) candidates() []*candidate {
 	byPath := map[string]*candidate{}
 	l.walk(func(name, rest string) {
-		if !MayBeContract(name) || l.Skip != nil && l.Skip(name) {
+		known := byPath[name]
+		if known != nil && !known.unlinted {
 			return
 		}
-		for i, selection := range l.Selections {
-			reason, listed := selection.Refuses(l.Folder, name, rest)
-			if known := byPath[name]; reason == "" && (known == nil || known.unlinted && i == 0) {
-				byPath[name] = &candidate{path: name, listed: listed, unlinted: i > 0}
-			}
+		c := l.selected(name, rest)
+		if c != nil && (known == nil || !c.unlinted) {
+			byPath[name] = c
 		}
 	})
 	for _, name := range l.Others {
-		byPath[name] = &candidate{path: name, outside: true}
+		byPath[name] = &candidate{path: name, outside: true, guessed: !HasContractExtension(name)}
 	}
 	for _, name := range l.Paths {
 		if l.tree.Identity(name) != "" {
@@ -137,6 +165,33 @@ func (l *loader) candidates() []*candidate {
 		}
 	}
 	return slices.SortedFunc(maps.Values(byPath), byItsPath)
+}
+
+// selected returns a file as the first selection that takes it sees it, or nil.
+func (l *loader) selected(name, rest string) *candidate {
+	searched := MayBeContract(name)
+	for i, selection := range l.Selections {
+		if !searched && !selection.mayList(name) {
+			continue
+		}
+		reason, listed := selection.Refuses(l.Folder, name, rest)
+		if reason != "" || !searched && !listed || l.Skip != nil && l.Skip(name) {
+			continue
+		}
+		c := &candidate{path: name, listed: listed, unlinted: i > 0}
+		c.guessed = !HasContractExtension(name) && !(listed && selection.spells(name))
+		if !listed {
+			c.excluded = l.excludedByBuild(name)
+		}
+		if c.excluded == "" {
+			return c
+		}
+		if l.StillGuarded != nil && l.StillGuarded(l.keyOf(name)) {
+			c.unlinted = true
+			return c
+		}
+	}
+	return nil
 }
 
 func byItsPath(a, b *candidate) int { return strings.Compare(a.path, b.path) }
@@ -181,47 +236,52 @@ func (l *loader) shortlist(candidates []*candidate) []*candidate {
 	return slices.DeleteFunc(candidates, func(c *candidate) bool { return c.file == nil || owners[c.file] != c })
 }
 
+// expected reports whether a file's name, or its being named, already speaks for a contract.
+func (c *candidate) expected() bool { return c.named || c.listed || namedLikeContract(c.path) }
+
 // readIfPromising does not read a file whose content another revision has shown to be no contract.
 func (l *loader) readIfPromising(c *candidate) *syntax.File {
-	name, err := l.revision.Resolve(c.path)
+	if c.expected() && !c.guessed {
+		return l.readExpected(c)
+	}
+	known, test := &l.cache.promising, mentionsContract
+	if c.expected() {
+		known, test = &l.cache.textual, mayBeValue
+	}
+	file, err := l.tree.OpenIf(c.path, known, test)
+	if !l.excuses(c, err) {
+		l.tree.FailToRead(c.path, err)
+	}
+	return file
+}
+
+func (l *loader) readExpected(c *candidate) *syntax.File {
+	_, err := l.revision.Resolve(c.path)
 	if err != nil {
 		if c.named || namedLikeContract(c.path) && !c.unlinted {
 			l.tree.Fail(fmt.Errorf("cannot read %s: %w; put the file itself there, or leave it out with `exclude`", c.path, err))
 		}
 		return nil
 	}
-	var data []byte
-	read := func() bool {
-		data, err = l.revision.Read(name)
-		if !l.excuses(c, err) {
-			l.tree.FailToRead(name, err)
-		}
-		return err == nil
-	}
-	if l.revision.KnownID(name) == "" && !read() {
-		return nil
-	}
-	promising := c.named || c.listed || namedLikeContract(c.path) || l.cache.promising.Get(l.revision.KnownID(name), func() bool {
-		return (data != nil || read()) && mentionsContract(syntax.Decode(data))
-	})
-	switch {
-	case !promising:
-		return nil
-	case data != nil:
-		return l.tree.Keep(name, data)
-	}
-	file, _ := l.tree.Open(name) // the tree keeps a fault
+	file, _ := l.tree.Open(c.path) // the tree keeps a fault
 	return file
 }
 
 // excuses reports whether a file that is behind a git filter may be left unread, and records it.
 func (l *loader) excuses(c *candidate, err error) bool {
 	_, filtered := errors.AsType[*source.FilterError](err)
-	if !filtered || c.named || c.listed || namedLikeContract(c.path) || l.MayBeOpaque == nil || !l.MayBeOpaque(c.path) {
+	if !filtered {
 		return false
 	}
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.opaque = append(l.opaque, c.path)
-	return true
+	opaque := l.MayBeOpaque != nil && l.MayBeOpaque(c.path)
+	if c.guessed && (opaque || l.MayBeOpaque == nil) {
+		return true // such a file is a program, a key or data, and a note on every run would be noise
+	}
+	if opaque || c.guessed && !c.expected() {
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		l.opaque = append(l.opaque, c.path)
+		return true
+	}
+	return false
 }

@@ -31,9 +31,14 @@ func (l *loader) loadFiles(found []*candidate, documents []*document, catalog *c
 	found = append(found, l.piecesOf(documents, found)...)
 	found = append(found, l.listsAmong(referenced, found)...)
 	slices.SortFunc(found, byItsPath)
+	answered := sync.OnceValue(func() map[*contract.Source]bool { return l.answeredFor(documents) })
 	set := make(map[string]*syntax.File, len(found))
 	for _, c := range found {
-		if c.kind != schemaFile && c.kind != fragment {
+		if c.kind == asyncAPIDocument || c.kind == restDocument {
+			continue
+		}
+		if c.kind == messageFile && referenced[c.file.Path] && answered()[c.file.Source] {
+			c.carried = true
 			continue
 		}
 		c.carried = c.kind == schemaFile && referenced[c.file.Path] && isCarried(c, used)
@@ -186,12 +191,17 @@ func (l *loader) compileOnce(c *candidate) *content {
 func (l *loader) compile(c *candidate) *content {
 	made := &content{reader: syntax.NewReader(l.tree)}
 	made.reader.Touched[c.file.Path] = true
-	if c.kind == fragment {
-		if root, err := c.file.Parse(); err == nil {
+	wholeReader := made.reader
+	if c.kind != schemaFile {
+		root, _ := made.reader.Parse(c.file, contract.InvalidSchema)
+		if root != nil {
 			made.Definitions = l.asyncapi.Fragment(made.reader, root)
 		}
+		if root != nil && c.kind == messageFile { // its keys are no keywords, and are not linted as such
+			wholeReader = syntax.NewReader(l.tree)
+		}
 	}
-	whole := l.schemas.Definitions(made.reader, c.file, c.language)
+	whole := l.schemas.Definitions(wholeReader, c.file, c.language)
 	if made.Definitions != nil {
 		whole = []*contract.Definition{{Schema: whole[0].Schema}} // it only holds the others
 	}

@@ -36,6 +36,9 @@ type Config struct {
 	MayBeOpaque func(path string) bool
 	// Skip, if set, tells the files that are no part of the project.
 	Skip func(path string) bool
+	// StillGuarded, if set, tells by their keys the files that are guarded, and not linted, although the
+	// revision's build excludes them.
+	StillGuarded func(key string) bool
 	// Root is the folder from which keys start, if that is not the project's. Where it is a file,
 	// RootKey is its key.
 	Root, RootKey string
@@ -78,6 +81,8 @@ type Contract struct {
 	Linted    bool
 	// Counts is unset for a file that is only a part of other contracts, or context for them.
 	Counts bool
+	// Excluded says why the build leaves out a file that is only StillGuarded.
+	Excluded string
 }
 
 // loader is the state of loading one revision.
@@ -104,6 +109,7 @@ func Load(ctx context.Context, revision *source.Revision, config Config, cache *
 		l.Selections = []Selection{{}}
 	}
 	l.tree = syntax.NewTree(revision, &l.cache.files, config.Mirrors)
+	l.tree.Identifiers = schema.NewIdentifiers(l.tree, &l.cache.schemas, l.isListed)
 	l.schemas = schema.NewLibrary(l.tree, &l.cache.schemas, config.ImportRoots)
 	l.asyncapi = &asyncapi.Loader{Tree: l.tree, Schemas: l.schemas, Check: config.Problems}
 	p := &Project{Catalog: &contract.Catalog{Open: l.open}, Revision: revision, PathOf: l.pathOf, KeyOf: l.keyOf}
@@ -122,7 +128,9 @@ func Load(ctx context.Context, revision *source.Revision, config Config, cache *
 	}
 	p.Contracts = make([]Contract, 0, len(found))
 	for _, c := range found {
-		p.Contracts = append(p.Contracts, Contract{Path: c.path, Key: l.keyOf(c.path), Linted: !c.unlinted, Counts: c.counts()})
+		p.Contracts = append(p.Contracts, Contract{
+			Path: c.path, Key: l.keyOf(c.path), Linted: !c.unlinted, Counts: c.counts(), Excluded: c.excluded,
+		})
 	}
 	return p, p.Err()
 }

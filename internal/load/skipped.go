@@ -21,6 +21,9 @@ func (l *loader) skipped(contracts []Contract) (all []Skipped) {
 	var refused []*candidate
 	l.walk(func(name, rest string) {
 		reason, listed := l.Selections[0].Refuses(l.Folder, name, rest)
+		if reason == "" && !listed {
+			reason = l.excludedByBuild(name)
+		}
 		switch {
 		case taken[name] || l.Skip != nil && l.Skip(name):
 		case l.revision.Submodules()[name] != "":
@@ -29,10 +32,10 @@ func (l *loader) skipped(contracts []Contract) (all []Skipped) {
 			}
 		case schema.InOtherLanguage(name):
 			skipped[name] = cmp.Or(reason, "its schema language cannot be read")
-		case !MayBeContract(name):
+		case !MayBeContract(name) && !(listed && l.Selections[0].spells(name)):
 		case reason != "":
 			refusals[name] = reason
-			refused = append(refused, &candidate{path: name, unlinted: true})
+			refused = append(refused, &candidate{path: name, unlinted: true, guessed: !HasContractExtension(name)})
 		case listed || namedLikeContract(name):
 			if target, err := l.revision.Resolve(name); err == nil && !taken[target] && l.revision.IsFile(name) {
 				skipped[name] = "its content is neither an AsyncAPI document nor a schema"

@@ -39,6 +39,7 @@ func (r *Run) Cover(about func(path string) bool) (int, error) {
 	}
 	if r.Base != nil {
 		r.NoteIfEmpty(r.Base)
+		r.noteNewlyExcluded(about)
 	}
 	if wholeProject {
 		r.noteIdleGlobs()
@@ -51,6 +52,17 @@ func (r *Run) Cover(about func(path string) bool) (int, error) {
 func (r *Run) NoteIfEmpty(past *Side) {
 	if len(past.Own.Contracts) == 0 {
 		r.Notice("%s has no contracts, so everything counts as new", past.Revision.Name)
+	}
+}
+
+// noteNewlyExcluded names one file for each reason, since a folder may hold hundreds.
+func (r *Run) noteNewlyExcluded(about func(path string) bool) {
+	noted := map[string]bool{}
+	for _, each := range r.Head.Own.Contracts {
+		if each.Excluded != "" && !noted[each.Excluded] && about(each.Path) {
+			noted[each.Excluded] = true
+			r.Notice("%s is guarded for the last time, as is any file like it: %s", each.Path, each.Excluded)
+		}
 	}
 }
 

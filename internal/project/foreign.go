@@ -96,7 +96,7 @@ func (r *Run) guardTracked(base, head *Place) {
 	names, _ := base.Revision.Files() // the search for contracts reports the error
 	tracked := func(folder string) bool {
 		return slices.ContainsFunc(names, func(name string) bool {
-			return load.MayBeContract(name) && load.UnderAny([]string{folder}, name)
+			return load.HasContractExtension(name) && load.UnderAny([]string{folder}, name)
 		})
 	}
 	for _, folder := range base.Skip {

@@ -13,7 +13,7 @@ import (
 // gone, it is the one that has most files in common with the project.
 func followProject(base, head Place) Place {
 	own, _ := base.Revision.FilesUnder(base.Folder)
-	if base.Folder == "." || slices.ContainsFunc(own, load.MayBeContract) {
+	if base.Folder == "." || slices.ContainsFunc(own, load.HasContractExtension) {
 		return base
 	}
 	names, _ := base.Revision.Files() // the search for contracts reports the error
@@ -123,4 +123,12 @@ func isIgnored(r *source.Revision, name string) bool {
 	}
 	apart, _ := r.FilesUnder(path.Dir(name)) // a submodule or a linked folder has a list of its own
 	return !slices.Contains(apart, name)
+}
+
+// rootOf returns the folder from which the keys of the older of two compared sides start.
+func rootOf(older, newer Place) string {
+	if len(older.Paths) == 1 && len(newer.Paths) == 1 {
+		return older.Paths[0]
+	}
+	return older.Folder
 }

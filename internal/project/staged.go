@@ -25,15 +25,14 @@ func ChangesNoContract(repository *source.Repository, changed []source.StagedFil
 	if slices.ContainsFunc(changed, mayBear) {
 		return false, nil
 	}
-	// A $ref may lead to a file of any name, which then reads as a mapping.
+	// A $ref or a glob may lead to a file of any name.
 	for _, file := range changed {
 		for _, id := range file.Blobs {
 			data, err := repository.Blob(id)
 			if err != nil {
 				return false, err
 			}
-			root, _ := syntax.NewFile(file.Path, file.Path, data).Parse()
-			if root.Is(syntax.Map) {
+			if load.MayBeListed(syntax.NewFile(file.Path, file.Path, data)) {
 				return false, nil
 			}
 		}

@@ -1,7 +1,6 @@
 package schema
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 	"sync"
@@ -71,7 +70,7 @@ func (c *Compiler) jsonSchema(at *syntax.Node, t trail, format string) contract.
 func (*Library) jsonSchemaDefinitions(reader *syntax.Reader, root *syntax.Node) []*contract.Definition {
 	compiler := jsonschema.NewCompiler(reader)
 	all := []*contract.Definition{{
-		ID:       cmp.Or(root.Get("$id"), root.Get("id")).Scalar(),
+		ID:       jsonschema.ID(root),
 		Schema:   compiler.Compile(root, jsonschema.Draft7),
 		Promised: true,
 	}}
@@ -103,23 +102,6 @@ func HoldsOnlyDefinitions(root *syntax.Node) bool {
 	})
 	stated := root.Get("type")
 	return !describes && (stated == nil || stated.Scalar() == "object") && len(definitionsIn(root)) > 0
-}
-
-// MetaSchemaHost is in the $schema of a file that says that it is a schema.
-const MetaSchemaHost = "json-schema.org"
-
-// LooksLikeSchema tells a schema without $schema from the samples and settings that lie beside it.
-func LooksLikeSchema(root *syntax.Node) bool {
-	stated := root.Get("type")
-	for _, name := range append(stated.Scalars(), stated.Scalar()) {
-		if slices.Contains([]string{"object", "array", "string", "number", "integer", "boolean"}, name) {
-			return true
-		}
-	}
-	combines := slices.ContainsFunc([]string{"allOf", "anyOf", "oneOf", "enum"}, func(key string) bool {
-		return root.Get(key).Is(syntax.List)
-	})
-	return combines || stated == nil && root.Get("properties").Is(syntax.Map) || HoldsOnlyDefinitions(root)
 }
 
 // HasFormat reports whether a text has a format such as uri.

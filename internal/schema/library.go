@@ -8,6 +8,7 @@ import (
 	"github.com/contract-gate/contract-gate/contract"
 	"github.com/contract-gate/contract-gate/internal/parallel"
 	"github.com/contract-gate/contract-gate/internal/schema/avro"
+	"github.com/contract-gate/contract-gate/internal/schema/jsonschema"
 	"github.com/contract-gate/contract-gate/internal/schema/protobuf"
 	"github.com/contract-gate/contract-gate/internal/syntax"
 )
@@ -16,6 +17,7 @@ import (
 // Cache is ready to use.
 type Cache struct {
 	protobuf protobuf.Cache
+	json     jsonschema.Cache
 }
 
 // Library compiles the schemas of one revision as they are needed. It is safe for concurrent use.
@@ -33,6 +35,23 @@ func NewLibrary(tree *syntax.Tree, cache *Cache, importRoots []string) *Library 
 		protobuf: protobuf.NewLibrary(tree, &cache.protobuf, importRoots),
 		avro:     avro.NewLibrary(tree),
 	}
+}
+
+// NewIdentifiers returns what finds a tree's schemas by their IDs. Listed tells the files that may be
+// schemas whatever their names.
+func NewIdentifiers(tree *syntax.Tree, cache *Cache, listed func(path string) bool) syntax.Identifiers {
+	return jsonschema.NewDirectory(tree, &cache.json, listed)
+}
+
+// Exclusion says why a build leaves a file out.
+type Exclusion = protobuf.Exclusion
+
+// Excluded returns why the build of a file's language leaves it out, or the zero Exclusion.
+func (l *Library) Excluded(name string) Exclusion {
+	if ByExtension(name) != protobuf.Language {
+		return Exclusion{}
+	}
+	return l.protobuf.Excluded(name)
 }
 
 // Definitions compiles a schema file, and returns its schemas: first the whole, then those that

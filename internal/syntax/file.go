@@ -84,6 +84,12 @@ func Decode(data []byte) []byte {
 // Extension returns a path's extension in lower case.
 func Extension(name string) string { return strings.ToLower(path.Ext(name)) }
 
+// HasValueExtension reports whether a file's extension is that of YAML or JSON.
+func HasValueExtension(name string) bool {
+	extension := Extension(name)
+	return extension == ".yaml" || extension == ".yml" || extension == ".json"
+}
+
 var jsonExtensions = []string{".json"}
 
 // RegisterJSON has the files with an extension parsed as JSON. Call it only from an init function.
@@ -117,20 +123,42 @@ func (f *File) CheckText() error {
 	return nil
 }
 
-// Parse returns the file's value: JSON if its extension says so, and otherwise YAML. The error is an
-// *Error or a *LimitError.
+// Parse returns the file's value: JSON if its extension or its start says so, and otherwise YAML.
+// The error is an *Error or a *LimitError.
 func (f *File) Parse() (*Node, error) {
 	f.once.Do(func() {
 		if f.err = f.CheckText(); f.err != nil {
 			return
 		}
-		if isJSON(f.Path) {
+		switch {
+		case isJSON(f.Path):
 			f.root, f.err = parseJSON(f)
-		} else {
+		case !HasValueExtension(f.Path) && f.StartsLikeJSON():
+			f.root, f.err = parseEither(f)
+		default:
 			f.root, f.err = parseYAML(f)
 		}
 	})
 	return f.root, f.err
+}
+
+// StartsLikeJSON reports whether a file opens as a JSON object does.
+func (f *File) StartsLikeJSON() bool { return objectStart.Match(f.Source.Text) }
+
+var objectStart = regexp.MustCompile(`^\s*\{\s*"`)
+
+// parseEither is for a file whose name does not say which of the two it is.
+func parseEither(f *File) (*Node, error) {
+	root, fault := parseJSON(f)
+	if fault == nil {
+		return root, nil
+	}
+	f.repeated = nil
+	root, err := parseYAML(f)
+	if err != nil {
+		return nil, fault
+	}
+	return root, nil
 }
 
 // RepeatedKeys returns a problem for each key that a parsed file has twice in one mapping.

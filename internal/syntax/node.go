@@ -137,6 +137,14 @@ func (n *Node) Path() []string {
 	return path
 }
 
+// Top returns the value of the whole file that the node is in.
+func (n *Node) Top() *Node {
+	for n.Parent != nil {
+		n = n.Parent
+	}
+	return n
+}
+
 // Step returns the value of a key or the element at an index, or nil.
 func (n *Node) Step(step string) *Node {
 	if !n.Is(List) {

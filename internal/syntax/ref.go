@@ -25,6 +25,8 @@ type Reader struct {
 	Touched map[string]bool
 	// Searched holds the extensions of the files that were searched as a whole.
 	Searched map[string]bool
+	// Sought holds each look-up by ID with its answer, which may be nil.
+	Sought map[Lookup]*Node
 	// Used holds the components that some reference leads to or through, and the top-level values
 	// that one leads to.
 	Used map[*Node]bool
@@ -43,7 +45,7 @@ type problemKey struct {
 func NewReader(tree *Tree) *Reader {
 	return &Reader{
 		Tree: tree, Touched: map[string]bool{}, Searched: map[string]bool{}, Used: map[*Node]bool{},
-		reported: map[problemKey]bool{}, parsed: map[*File]bool{}, passing: map[*Node]bool{},
+		Sought: map[Lookup]*Node{}, reported: map[problemKey]bool{}, parsed: map[*File]bool{}, passing: map[*Node]bool{},
 	}
 }
 
@@ -68,6 +70,7 @@ func (r *Reader) Include(other *Reader) {
 	r.Report(other.Problems...)
 	maps.Copy(r.Touched, other.Touched)
 	maps.Copy(r.Searched, other.Searched)
+	maps.Copy(r.Sought, other.Sought)
 	maps.Copy(r.Used, other.Used)
 }
 
@@ -89,11 +92,15 @@ func (r *Reader) Parse(f *File, kind contract.ProblemKind) (*Node, *contract.Gap
 		r.Report(err.Problem(kind))
 		return nil, &contract.Gap{Origin: err.Origin, What: Stamp(f.Source.Text), Broken: !f.IsLFSPointer(), Cause: err.Message}
 	}
+	r.reportRepeatedKeys(f)
+	return root, nil
+}
+
+func (r *Reader) reportRepeatedKeys(f *File) {
 	if !r.parsed[f] {
 		r.parsed[f] = true
 		r.Report(f.RepeatedKeys()...)
 	}
-	return root, nil
 }
 
 // Ref returns the $ref of a reference object, or nil.
@@ -119,8 +126,15 @@ func (r *Reader) Deref(n *Node) (*Node, *contract.Gap) {
 	return n, nil
 }
 
-// Resolve returns the target of one $ref, which may be a reference itself.
+// Resolve returns the target of one $ref, which may be a reference itself. A file at its path goes
+// before one that has it for an ID.
 func (r *Reader) Resolve(ref *Node) (*Node, *contract.Gap) {
+	if r.Tree.Identifiers != nil && !r.LeadsToFile(ref) {
+		holder := r.Identified(ref.File, r.Tree.Identifiers.Meant(ref))
+		if holder != nil {
+			return r.Descend(ref, holder)
+		}
+	}
 	file, gap := r.Locate(ref)
 	if gap != nil {
 		return nil, gap
@@ -199,18 +213,26 @@ func (r *Reader) Locate(ref *Node) (*File, *contract.Gap) {
 			"keep a copy in the repository and map its URL with `refs` in .contract-gate.yaml")
 		return nil, &contract.Gap{Origin: ref.Place(), What: ref.Text, Remote: true}
 	}
-	var err error
-	for _, candidate := range candidates {
-		var file *File
-		if file, err = r.Open(candidate); err == nil {
-			return file, nil
-		}
+	file, err := r.openFirst(candidates)
+	if file != nil {
+		return file, nil
 	}
 	if errors.Is(err, source.ErrOutside) {
 		return nil, r.Broken(ref, "copy the file into the repository", "$ref %q leads outside the repository", ref.Text)
 	}
 	return nil, r.Broken(ref, "add the file, or correct the path, which is relative to this file",
 		"$ref %q leads nowhere: there is no file %s", ref.Text, r.Tree.Revision.Label(candidates[len(candidates)-1]))
+}
+
+// openFirst returns the first of some files that is there, or else why the last is not.
+func (r *Reader) openFirst(names []string) (file *File, err error) {
+	for _, name := range names {
+		file, err = r.Open(name)
+		if err == nil {
+			break
+		}
+	}
+	return file, err
 }
 
 // Candidates returns the paths that a location may mean, best first, or none for a remote one.

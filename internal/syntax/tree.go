@@ -30,6 +30,8 @@ type Tree struct {
 	Revision *source.Revision
 	// Mirrors maps URL prefixes to the folders that hold copies of those documents.
 	Mirrors map[string]string
+	// Identifiers, if set, lets a reference that leads to no file find its target by ID.
+	Identifiers Identifiers
 
 	cache *Cache
 	files parallel.Memo[string, opened]
@@ -108,6 +110,32 @@ func (t *Tree) open(name string) opened {
 	return opened{file: t.Keep(resolved, data)}
 }
 
+// OpenIf returns the file at a path if its text passes a test, and keeps no other in memory. Known
+// holds the test's answers by content ID, so that no revision reads what another has ruled out. An
+// error is the caller's to record.
+func (t *Tree) OpenIf(name string, known *parallel.Memo[string, bool], test func(text []byte) bool) (*File, error) {
+	name, err := t.Revision.Resolve(name)
+	if err != nil {
+		return nil, err
+	}
+	var data []byte
+	read := sync.OnceValue(func() bool {
+		data, err = t.Revision.Read(name)
+		return err == nil
+	})
+	if t.Revision.KnownID(name) == "" && !read() {
+		return nil, err
+	}
+	passes := known.Get(t.Revision.KnownID(name), func() bool { return read() && test(Decode(data)) })
+	switch {
+	case !passes:
+		return nil, err
+	case data != nil:
+		return t.Keep(name, data), nil
+	}
+	return t.Open(name)
+}
+
 // Read returns the bytes of a resolved path without keeping them.
 func (t *Tree) Read(name string) ([]byte, error) {
 	data, err := t.Revision.Read(name)
@@ -149,15 +177,18 @@ func (t *Tree) Placed(f *File, err error) *Error {
 
 // NearestFirst sorts paths by how many leading folders they share with another, most first.
 func NearestFirst(from string, paths []string) []string {
-	shared := func(name string) (folders int) {
-		name += "/"
-		for i := 0; i < min(len(name), len(from)) && name[i] == from[i]; i++ {
-			if name[i] == '/' {
-				folders++
-			}
-		}
-		return folders
-	}
-	slices.SortStableFunc(paths, func(a, b string) int { return shared(b) - shared(a) })
+	slices.SortStableFunc(paths, func(a, b string) int { return SharedFolders(from, b) - SharedFolders(from, a) })
 	return paths
+}
+
+// SharedFolders counts the leading folders that a path, which may be a folder's, has in common with
+// a file's.
+func SharedFolders(from, name string) (folders int) {
+	name += "/"
+	for i := 0; i < min(len(name), len(from)) && name[i] == from[i]; i++ {
+		if name[i] == '/' {
+			folders++
+		}
+	}
+	return folders
 }

@@ -32,7 +32,8 @@ func (c *Compiler) admit(n *node, member *syntax.Node) (keywordSpec, bool) {
 	spec, known := keywordSpecs[member.Name]
 	switch {
 	case !known:
-		if !strings.HasPrefix(member.Name, "x-") {
+		describesItself := member.Name == "self" && SelfID(n.at) != ""
+		if !strings.HasPrefix(member.Name, "x-") && !describesItself {
 			if question := suggest.DidYouMean(member.Name, keywordNames); question != "" {
 				c.slip(member, question, "%q is not a keyword, so it has no effect", member.Name)
 			}
@@ -42,8 +43,10 @@ func (c *Compiler) admit(n *node, member *syntax.Node) (keywordSpec, bool) {
 		if member.True() {
 			c.slip(member, `add "null" to type`, "nullable has no effect in %s", n.dialect)
 		}
-	case n.dialect < spec.since || n.dialect > spec.until:
-		c.slip(member, "name a draft that has it in $schema, or remove it", "%s has no effect in %s", member.Name, n.dialect)
+	case !n.dialect.knows(spec):
+		if spec.id < kwDefault { // the others assert nothing in any draft, so nothing is lost
+			c.slip(member, "name a draft that has it in $schema, or remove it", "%s has no effect in %s", member.Name, n.dialect)
+		}
 	case n.dialect < Draft2019 && spec.id > kwRef && spec.id < kwDefault && n.at.Ref() != nil:
 		if spec.id != kwType && spec.id != kwNullable { // generators repeat these two, harmlessly
 			c.slip(member, "put the $ref inside allOf", "%s has no effect beside $ref in %s", member.Name, n.dialect)
@@ -259,7 +262,7 @@ func (c *Compiler) checkSamples(n *node) {
 	if sample := n.get(kwDefault).value(); sample != nil && !sample.Is(syntax.Null) {
 		check("default", sample)
 	}
-	for _, sample := range n.at.Get("examples").Elements() {
+	for _, sample := range n.examples() {
 		check("example", sample)
 	}
 }

@@ -53,6 +53,9 @@ func dialectAt(schema *syntax.Node, inherited Dialect) Dialect {
 	if !found {
 		return inherited
 	}
+	if strings.Contains(named, selfDescribingMeta) {
+		return Draft4
+	}
 	for dialect, url := range metaSchemas {
 		if strings.HasSuffix(url, "://"+named) {
 			return dialect

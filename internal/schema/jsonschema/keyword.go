@@ -139,14 +139,14 @@ var keywordSpecs = map[string]keywordSpec{
 	"else":                  since(Draft7, kwElse, aSchema),
 	"nullable":              always(kwNullable, anyValue),
 	"default":               always(kwDefault, anyValue),
-	"contentEncoding":       always(kwContentEncoding, aString),
-	"contentMediaType":      always(kwContentMediaType, aString),
+	"contentEncoding":       since(Draft7, kwContentEncoding, aString),
+	"contentMediaType":      since(Draft7, kwContentMediaType, aString),
 	"x-extensible-enum":     always(kwExtensibleEnum, anyValue),
 	"definitions":           always(kwDefinitions, aSchemaMap),
 	"$defs":                 always(kwDefinitions, aSchemaMap),
 	"title":                 always(kwAnnotation, anyValue),
 	"description":           always(kwAnnotation, anyValue),
-	"examples":              always(kwAnnotation, anyValue),
+	"examples":              since(Draft6, kwAnnotation, anyValue),
 	"example":               always(kwAnnotation, anyValue),
 	"readOnly":              always(kwAnnotation, anyValue),
 	"writeOnly":             always(kwAnnotation, anyValue),
@@ -163,6 +163,9 @@ var keywordSpecs = map[string]keywordSpec{
 	"$vocabulary":           always(kwAnnotation, anyValue),
 	"$comment":              always(kwAnnotation, anyValue),
 }
+
+// knows reports whether a dialect has a keyword.
+func (d Dialect) knows(spec keywordSpec) bool { return spec.since <= d && d <= spec.until }
 
 var keywordNames = slices.Sorted(maps.Keys(keywordSpecs))
 
@@ -200,4 +203,10 @@ func (k *keyword) value() *syntax.Node {
 // inPlace reports whether the keyword's subschemas apply to the value itself.
 func (k *keyword) inPlace() bool {
 	return k.id == kwRef || k.id >= kwDependencies && k.id <= kwElse
+}
+
+// IsKeyword reports whether some draft has a keyword of a name.
+func IsKeyword(name string) bool {
+	_, known := keywordSpecs[name]
+	return known
 }

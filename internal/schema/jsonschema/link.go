@@ -153,14 +153,9 @@ func (c *comparison) counterparts(side contract.Side, definition *syntax.Node) [
 func documentsOf(root *node) map[string]*syntax.Node {
 	documents := map[string]*syntax.Node{}
 	root.reach(map[*node]bool{}, func(n *node) {
-		if documents[n.at.File.Path] != nil {
-			return
+		if documents[n.at.File.Path] == nil {
+			documents[n.at.File.Path] = n.at.Top()
 		}
-		top := n.at
-		for top.Parent != nil {
-			top = top.Parent
-		}
-		documents[n.at.File.Path] = top
 	})
 	return documents
 }

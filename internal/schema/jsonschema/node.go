@@ -56,9 +56,17 @@ func (n *node) tuple() (first []*node, rest *node) {
 	return n.get(kwPrefixItems).all(), items.sub()
 }
 
+// examples returns what the node lists as such, if its draft has that keyword.
+func (n *node) examples() []*syntax.Node {
+	if !n.dialect.knows(keywordSpecs["examples"]) {
+		return nil
+	}
+	return n.at.Get("examples").Elements()
+}
+
 // samples returns the node's examples and its default.
 func (n *node) samples() (values []any) {
-	for _, sample := range append(slices.Clip(n.at.Get("examples").Elements()), n.at.Get("example"), n.at.Get("default")) {
+	for _, sample := range append(slices.Clip(n.examples()), n.at.Get("example"), n.at.Get("default")) {
 		if sample != nil {
 			values = append(values, sample.Value())
 		}

@@ -72,10 +72,14 @@ func resourceRoot(at *syntax.Node, dialect Dialect) *syntax.Node {
 }
 
 func baseURL(at *syntax.Node, dialect Dialect) *url.URL {
-	base := &url.URL{Scheme: "file", Path: "/" + at.File.Path}
+	return baseFrom(&url.URL{Scheme: "file", Path: "/" + at.File.Path}, at, dialect)
+}
+
+// baseFrom returns what the IDs around a node make of the URL that its file was read from.
+func baseFrom(base *url.URL, at *syntax.Node, dialect Dialect) *url.URL {
 	at = resourceRoot(at, dialect)
 	if at.Parent != nil {
-		base = baseURL(at.Parent, dialect)
+		base = baseFrom(base, at.Parent, dialect)
 	}
 	location, _ := identifier(at, dialect)
 	return join(base, location)
@@ -89,14 +93,17 @@ func join(base *url.URL, location string) *url.URL {
 }
 
 func (c *Compiler) index(at *syntax.Node, dialect Dialect) *resourceIndex {
-	for at.Parent != nil {
-		at = at.Parent
+	top := at.Top()
+	if c.indexes[top] == nil {
+		c.indexes[top] = newResourceIndex(top, dialect)
 	}
-	if c.indexes[at] == nil {
-		c.indexes[at] = &resourceIndex{map[string]*syntax.Node{}, map[anchorKey]*syntax.Node{}, map[*syntax.Node][]scope{}}
-		c.indexes[at].add(at, at, dialect, false)
-	}
-	return c.indexes[at]
+	return c.indexes[top]
+}
+
+func newResourceIndex(top *syntax.Node, dialect Dialect) *resourceIndex {
+	x := &resourceIndex{map[string]*syntax.Node{}, map[anchorKey]*syntax.Node{}, map[*syntax.Node][]scope{}}
+	x.add(top, top, dialect, false)
+	return x
 }
 
 // add indexes everything under a node. Named is set where keys are the user's names.
@@ -198,15 +205,29 @@ func (c *Compiler) findResource(ref *syntax.Node, location string, dialect Diale
 			return embedded, nil
 		}
 	}
-	file := c.besideByID(ref.File, location, base, wanted)
-	if file == nil {
-		var gap *contract.Gap
-		file, gap = c.reader.Locate(ref)
-		if gap != nil {
-			return nil, gap
+	if !c.reader.LeadsToFile(ref) {
+		beside := c.besideByID(ref.File, location, base, wanted)
+		if beside == nil || statesAnotherID(beside, wanted) {
+			holder := c.reader.Identified(ref.File, idsMeantBy(ref, dialect))
+			if holder != nil {
+				return holder, nil
+			}
+		}
+		if beside != nil {
+			return c.reader.Parse(beside, contract.InvalidSchema)
 		}
 	}
+	file, gap := c.reader.Locate(ref)
+	if gap != nil {
+		return nil, gap
+	}
 	return c.reader.Parse(file, contract.InvalidSchema)
+}
+
+func statesAnotherID(file *syntax.File, wanted *url.URL) bool {
+	root, _ := file.Parse()
+	stated := statedID(root)
+	return stated != "" && canonical(join(wanted, stated)) != canonical(wanted)
 }
 
 // besideByID finds a schema that is referred to by a URL beside the referrer's own $id, in the

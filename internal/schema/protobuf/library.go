@@ -31,7 +31,7 @@ type Library struct {
 	cache   *Cache
 	roots   []string
 	units   parallel.Memo[*syntax.File, *unit]
-	buf     parallel.Memo[string, []string]
+	buf     parallel.Memo[string, []module]
 	scans   parallel.Memo[*syntax.File, []fileImport]
 	places  parallel.Memo[string, []string]
 	located parallel.Memo[[2]string, *syntax.File]
@@ -120,7 +120,7 @@ func (l *Library) rootsOf(importer string) []string {
 	}
 	roots := slices.Clone(l.roots)
 	for _, folder := range above {
-		roots = append(roots, l.buf.Get(folder, func() []string { return l.bufRoots(folder) })...)
+		roots = append(roots, l.bufRoots(folder)...)
 	}
 	return slices.Concat(syntax.NearestFirst(importer, roots), above)
 }
@@ -150,32 +150,6 @@ func (l *Library) search(importer, name string) *syntax.File {
 	return open(syntax.NearestFirst(importer, slices.DeleteFunc(slices.Clone(l.byBase()[path.Base(name)]), func(candidate string) bool {
 		return !strings.HasSuffix(candidate, "/"+name)
 	})))
-}
-
-// IsBufConfig reports whether a file says where import roots are.
-func IsBufConfig(name string) bool { return slices.Contains(bufConfigs, path.Base(name)) }
-
-var bufConfigs = []string{"buf.yaml", "buf.work.yaml"}
-
-func (l *Library) bufRoots(folder string) (roots []string) {
-	for _, name := range bufConfigs {
-		source, err := l.tree.Open(path.Join(folder, name))
-		if err != nil {
-			continue
-		}
-		config, _ := l.tree.Parse(source) // buf reports a broken one, and the roots can be inferred
-		own := slices.Concat(config.Get("directories").Scalars(), config.At("build", "roots").Scalars())
-		for _, module := range config.Get("modules").Elements() {
-			own = append(own, module.Get("path").Scalar())
-		}
-		if len(own) == 0 {
-			own = []string{"."}
-		}
-		for _, root := range own {
-			roots = append(roots, path.Join(folder, root))
-		}
-	}
-	return roots
 }
 
 var wellKnownUnits parallel.Memo[string, *unit]

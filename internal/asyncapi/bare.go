@@ -1,0 +1,63 @@
+package asyncapi
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/contract-gate/contract-gate/internal/schema"
+	"github.com/contract-gate/contract-gate/internal/syntax"
+)
+
+var (
+	// ownMessageKeys are the keys of a message that little else has beside a payload.
+	ownMessageKeys = []string{"contentType", "schemaFormat", "messageId", "correlationId", "bindings", "traits"}
+	// commonMessageKeys are its others. An editor's $schema may stand in any file.
+	commonMessageKeys = []string{
+		"payload", "headers", "name", "title", "summary", "description", "tags", "externalDocs", "examples",
+		"deprecated", "$schema",
+	}
+
+	statesType = regexp.MustCompile(`type["']?\s*:\s*["'\[\s]*(object|array|string|number|integer|boolean|record)\b`)
+)
+
+// MentionsMessage is the quick look that spares most samples and settings from IsMessage.
+func MentionsMessage(text []byte) bool {
+	if !syntax.HasKey(text, "payload") {
+		return false
+	}
+	mentions := func(key string) bool { return syntax.HasKey(text, key) }
+	return slices.ContainsFunc([]string{"$ref", "properties", "schemaFormat"}, mentions) || statesType.Match(text)
+}
+
+// IsMessage reports whether a value is a Message Object. A recorded event, a fixture or a mock has a
+// payload too, but there it is data, and here it is a schema.
+func IsMessage(n *syntax.Node) bool {
+	payload, headers := n.Get("payload"), n.Get("headers")
+	if payload == nil || !hasMessageKeys(n) || headers != nil && !describesValue(headers) {
+		return false
+	}
+	statesFormat := strings.Contains(n.Get("schemaFormat").Scalar(), "/")
+	return statesFormat || describesValue(payload)
+}
+
+func describesValue(n *syntax.Node) bool {
+	wrapsSchema := n.Get("schemaFormat") != nil && n.Get("schema") != nil
+	return wrapsSchema || schema.IsSurelySchema(n)
+}
+
+// hasMessageKeys lets a stray key pass where the others leave no doubt, so that a typo hides nothing.
+func hasMessageKeys(n *syntax.Node) bool {
+	own, common, stray := 0, 0, 0
+	for _, key := range n.Names() {
+		switch {
+		case slices.Contains(ownMessageKeys, key):
+			own++
+		case slices.Contains(commonMessageKeys, key):
+			common++
+		case !strings.HasPrefix(key, "x-"):
+			stray++
+		}
+	}
+	return stray == 0 || own+common >= 3*stray && (own > 0 || stray == 1)
+}

@@ -1,0 +1,58 @@
+// Package filename tells what a path alone says about a file, so that most files need no reading.
+package filename
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+var unsearchedFolders = []string{"vendor", "node_modules", "third_party", "testdata"}
+
+// UnsearchedFolder returns the first folder of a path that holds others' files or test data, or "".
+func UnsearchedFolder(name string) string {
+	for folder := range strings.SplitSeq(path.Dir(name), "/") {
+		if slices.Contains(unsearchedFolders, folder) {
+			return folder
+		}
+	}
+	return ""
+}
+
+var (
+	// endsInVersion matches 1.0.0, 2.1.0-rc.1 and order.v2, whose last dot starts no extension.
+	endsInVersion = regexp.MustCompile(`(^|[-_])v?\d+(\.\d+)+(-(alpha|beta|rc|draft)[.\d]*)?$|\.v\d+(\.\d+)*$`)
+	// conventional matches the names that tools and people have settled on for other things, and hashes.
+	conventional = regexp.MustCompile(`^(\.|[A-Z][A-Z_-]+$|[A-Z][a-z]+file$|[0-9a-f]{32,}$)`)
+	// ofPrograms matches a path in a folder of executables.
+	ofPrograms = regexp.MustCompile(`(^|/)(s?bin|libexec)/`)
+)
+
+// IsBare reports whether a name leaves open what the file holds: it has no extension, or ends in a
+// version. Names such as LICENSE, Makefile and bin/server do not leave it open.
+func IsBare(name string) bool {
+	extension := path.Ext(name)
+	base := path.Base(name)
+	if extension != "" && !(strings.ContainsAny(extension, "0123456789") && endsInVersion.MatchString(base)) {
+		return false
+	}
+	return !conventional.MatchString(base) && !ofPrograms.MatchString(name)
+}
+
+// otherKinds are the extensions of prose, source code, media, archives and programs.
+var otherKinds = func() map[string]bool {
+	set := map[string]bool{}
+	for extension := range strings.FieldsSeq(`
+		.md .markdown .mdx .rst .adoc .html .css .scss .pdf .csv .log .lock .xml .sql
+		.go .java .kt .kts .scala .groovy .gradle .cs .c .h .cc .cpp .hpp .rs .swift .py .rb .php .ex .sh .tf
+		.js .mjs .cjs .jsx .ts .tsx .vue .map
+		.png .jpg .jpeg .gif .svg .webp .ico .mp3 .mp4 .ttf .woff .woff2
+		.zip .gz .tgz .tar .jar .class .so .dll .exe .bin .wasm .pyc .parquet`) {
+		set[extension] = true
+	}
+	return set
+}()
+
+// IsOtherKind reports whether a file's extension says that it is prose, code or a binary.
+func IsOtherKind(name string) bool { return otherKinds[strings.ToLower(path.Ext(name))] }

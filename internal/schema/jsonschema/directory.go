@@ -1,0 +1,140 @@
+package jsonschema
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/contract-gate/contract-gate/internal/filename"
+	"github.com/contract-gate/contract-gate/internal/parallel"
+	"github.com/contract-gate/contract-gate/internal/syntax"
+	"github.com/contract-gate/contract-gate/source"
+)
+
+// Cache lets the directories of several revisions share the work on files that are equal. The zero
+// Cache is ready to use.
+type Cache struct {
+	// mentions says, by content ID, whether a file may state an ID.
+	mentions parallel.Memo[string, bool]
+	held     parallel.Memo[*syntax.File, map[string]*syntax.Node]
+}
+
+// Directory finds the schemas of a revision by their IDs. It reads nothing until it is first asked,
+// and is safe for concurrent use.
+type Directory struct {
+	tree    *syntax.Tree
+	cache   *Cache
+	holders func() map[string][]*syntax.Node
+	chosen  parallel.Memo[syntax.Lookup, *syntax.Node]
+}
+
+// NewDirectory returns the directory of a tree. Listed tells the files that may be schemas whatever
+// their names.
+func NewDirectory(tree *syntax.Tree, cache *Cache, listed func(path string) bool) *Directory {
+	d := &Directory{tree: tree, cache: cache}
+	d.holders = sync.OnceValue(func() map[string][]*syntax.Node {
+		names := slices.DeleteFunc(slices.Clone(tree.Paths()), func(name string) bool {
+			return !syntax.HasValueExtension(name) && !filename.IsBare(name) && !listed(name)
+		})
+		holders := map[string][]*syntax.Node{}
+		for _, held := range parallel.Map(names, d.heldBy) {
+			for id, holder := range held {
+				holders[id] = append(holders[id], holder)
+			}
+		}
+		return holders
+	})
+	return d
+}
+
+// Meant implements syntax.Identifiers.
+func (*Directory) Meant(ref *syntax.Node) []string {
+	return idsMeantBy(ref, dialectAround(ref.Parent, Draft7))
+}
+
+// Holder implements syntax.Identifiers.
+func (d *Directory) Holder(lookup syntax.Lookup) *syntax.Node {
+	holders := d.holders()[lookup.ID]
+	if len(holders) == 0 {
+		return nil
+	}
+	lookup.From = path.Dir(lookup.From) + "/" // the files of a folder all get the same answer
+	return d.chosen.Get(lookup, func() *syntax.Node {
+		return slices.MinFunc(holders, func(a, b *syntax.Node) int {
+			return cmp.Or(slices.Compare(rank(a, lookup.From), rank(b, lookup.From)), strings.Compare(a.File.Path, b.File.Path))
+		})
+	})
+}
+
+// rank is lowest for the likeliest of the schemas that have one ID: a whole file before a bundled
+// copy, then the nearest, then the project's own before a vendored one, then the least deep.
+func rank(holder *syntax.Node, from string) []int {
+	name := holder.File.Path
+	bundled, vendored := 0, 0
+	if holder.Parent != nil {
+		bundled = 1
+	}
+	if filename.UnsearchedFolder(name) != "" {
+		vendored = 1
+	}
+	return []int{bundled, -syntax.SharedFolders(from, name), vendored, strings.Count(name, "/")}
+}
+
+// heldBy returns the schemas of a file by their IDs. One that cannot be read holds none, so that
+// the references to it are reported.
+func (d *Directory) heldBy(name string) map[string]*syntax.Node {
+	file, err := d.tree.OpenIf(name, &d.cache.mentions, mentionsID)
+	_, filtered := errors.AsType[*source.FilterError](err)
+	if !filtered {
+		d.tree.FailToRead(name, err)
+	}
+	if file == nil {
+		return nil
+	}
+	return d.cache.held.Get(file, func() map[string]*syntax.Node {
+		root, _ := file.Parse()
+		if !root.Is(syntax.Map) {
+			return nil
+		}
+		return heldIn(root)
+	})
+}
+
+func mentionsID(text []byte) bool {
+	return MentionsIdentity(text) || MentionsMetaSchema(text) && syntax.HasKey(text, "id")
+}
+
+// MentionsIdentity reports whether a text has the keys with which only a schema names itself.
+func MentionsIdentity(text []byte) bool {
+	return syntax.HasKey(text, "$id") || syntax.HasKey(text, "vendor") && syntax.HasKey(text, "self")
+}
+
+// MentionsMetaSchema reports whether a text has one of the MetaSchemaMarks.
+func MentionsMetaSchema(text []byte) bool {
+	return slices.ContainsFunc(MetaSchemaMarks, func(mark string) bool { return bytes.Contains(text, []byte(mark)) })
+}
+
+func heldIn(root *syntax.Node) map[string]*syntax.Node {
+	held := map[string]*syntax.Node{}
+	dialect := dialectAround(root, Draft7)
+	embedded := newResourceIndex(root, dialect).byURL
+	for _, key := range slices.Sorted(maps.Keys(embedded)) {
+		for _, id := range idsOf(embedded[key], dialectAround(embedded[key], dialect)) {
+			held[id] = embedded[key]
+		}
+	}
+	if root.Get("asyncapi") != nil { // its id names a service
+		return held
+	}
+	for _, id := range []string{statedID(root), SelfID(root)} {
+		if id != "" {
+			held[canonical(join(noFolder, id))] = root
+		}
+	}
+	return held
+}

@@ -1,0 +1,116 @@
+package protobuf
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/contract-gate/contract-gate/internal/syntax"
+)
+
+const bufModuleConfig = "buf.yaml"
+
+var bufConfigs = []string{bufModuleConfig, "buf.work.yaml"}
+
+// IsBufConfig reports whether a file says where import roots are.
+func IsBufConfig(name string) bool { return slices.Contains(bufConfigs, path.Base(name)) }
+
+// module is a root of imports, as a config of buf states it. Its paths start at the revision's root.
+type module struct {
+	config, root       string
+	includes, excludes []string
+}
+
+// modulesOf returns the modules of a config, or none if there is no such file.
+func (l *Library) modulesOf(name string) []module {
+	return l.buf.Get(name, func() []module {
+		source, err := l.tree.Open(name)
+		if err != nil {
+			return nil
+		}
+		config, _ := l.tree.Parse(source) // buf reports a broken one, and the roots can be inferred
+		return readModules(name, config)
+	})
+}
+
+// readModules reads every version of the config. In each, paths start at the config's folder.
+func readModules(name string, config *syntax.Node) (modules []module) {
+	folder := path.Dir(name)
+	paths := func(list *syntax.Node) (joined []string) {
+		for _, each := range list.Scalars() {
+			joined = append(joined, path.Join(folder, each))
+		}
+		return joined
+	}
+	excludes := paths(config.At("build", "excludes"))
+	for _, root := range slices.Concat(paths(config.Get("directories")), paths(config.At("build", "roots"))) {
+		modules = append(modules, module{config: name, root: root, excludes: excludes})
+	}
+	for _, entry := range config.Get("modules").Elements() {
+		modules = append(modules, module{
+			config:   name,
+			root:     path.Join(folder, entry.Get("path").Scalar()),
+			includes: paths(entry.Get("includes")),
+			excludes: paths(entry.Get("excludes")),
+		})
+	}
+	if modules == nil {
+		return []module{{config: name, root: folder, excludes: excludes}}
+	}
+	return modules
+}
+
+func (l *Library) bufRoots(folder string) (roots []string) {
+	for _, name := range bufConfigs {
+		for _, m := range l.modulesOf(path.Join(folder, name)) {
+			roots = append(roots, m.root)
+		}
+	}
+	return roots
+}
+
+// Exclusion says why a build leaves a file out. The zero Exclusion leaves nothing out.
+type Exclusion struct {
+	// Folder is what the build leaves out with the file.
+	Folder, Reason string
+}
+
+// Excluded returns why buf leaves a file out. The nearest config with a module around the file
+// decides. A file that is in no module is not buf's to exclude.
+func (l *Library) Excluded(name string) Exclusion {
+	for folder := name; folder != "."; {
+		folder = path.Dir(folder)
+		var found Exclusion
+		for _, m := range l.modulesOf(path.Join(folder, bufModuleConfig)) {
+			if !isIn(m.root, name) {
+				continue
+			}
+			found = m.exclusion(name)
+			if found.Reason == "" { // modules may share a root and divide its files
+				return found
+			}
+		}
+		if found.Reason != "" {
+			return found
+		}
+	}
+	return Exclusion{}
+}
+
+func (m module) exclusion(name string) Exclusion {
+	for _, folder := range m.excludes {
+		if isIn(folder, name) && isIn(m.root, folder) { // buf rejects one that is not inside the module
+			return Exclusion{folder, "`excludes` in " + m.config + " lists its folder"}
+		}
+	}
+	included := slices.ContainsFunc(m.includes, func(folder string) bool { return isIn(folder, name) })
+	if len(m.includes) > 0 && !included {
+		return Exclusion{path.Dir(name), "`includes` in " + m.config + " does not list its folder"}
+	}
+	return Exclusion{}
+}
+
+// isIn reports whether a path lies below a folder.
+func isIn(folder, name string) bool {
+	return folder != name && (folder == "." || strings.HasPrefix(name, folder+"/"))
+}

@@ -1,0 +1,86 @@
+package schema
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/contract-gate/contract-gate/internal/schema/jsonschema"
+	"github.com/contract-gate/contract-gate/internal/syntax"
+)
+
+// MentionsSchema is the quick look for a file that SaysItIsSchema.
+func MentionsSchema(text []byte) bool {
+	return jsonschema.MentionsMetaSchema(text) || jsonschema.MentionsIdentity(text)
+}
+
+// SaysItIsSchema reports whether the top of a file names a meta-schema, or gives a schema an ID.
+func SaysItIsSchema(root *syntax.Node) bool {
+	metaSchema := root.Get("$schema").Scalar()
+	if jsonschema.MentionsMetaSchema([]byte(metaSchema)) {
+		return true
+	}
+	identified := root.Get("$id").Is(syntax.String) || jsonschema.SelfID(root) != ""
+	return identified && IsSurelySchema(root)
+}
+
+var metaSchemaInText = regexp.MustCompile(`\$schema["']?\s*:\s*["']?https?://[^\s"']*`)
+
+// StatesMetaSchema is SaysItIsSchema for a text that does not parse.
+func StatesMetaSchema(text []byte) bool {
+	return slices.ContainsFunc(metaSchemaInText.FindAll(text, -1), jsonschema.MentionsMetaSchema)
+}
+
+// LooksLikeSchema tells a schema without $schema from the samples and settings that lie beside it.
+func LooksLikeSchema(root *syntax.Node) bool {
+	stated := root.Get("type")
+	for _, name := range append(stated.Scalars(), stated.Scalar()) {
+		if slices.Contains([]string{"object", "array", "string", "number", "integer", "boolean"}, name) {
+			return true
+		}
+	}
+	combines := slices.ContainsFunc([]string{"allOf", "anyOf", "oneOf", "enum"}, func(key string) bool {
+		return root.Get(key).Is(syntax.List)
+	})
+	return combines || stated == nil && root.Get("properties").Is(syntax.Map) || HoldsOnlyDefinitions(root)
+}
+
+// IsSurelySchema is LooksLikeSchema for a value where data is as likely as a schema. Data may have a
+// type or properties too, but beside keys that are no keywords, and with plain values in them.
+func IsSurelySchema(n *syntax.Node) bool {
+	if Claimed(n) {
+		return true
+	}
+	if n.Ref() == nil && !LooksLikeSchema(n) {
+		return false
+	}
+	properties := n.Get("properties").Members()
+	if len(properties) > 0 {
+		return 2*countFunc(properties, hasKeyword) > len(properties) || hasOnlyKeywords(n) && countFunc(properties, isMapping) > 0
+	}
+	return hasOnlyKeywords(n) || HoldsOnlyDefinitions(n)
+}
+
+func isMapping(n *syntax.Node) bool { return n.Is(syntax.Map) }
+
+// hasKeyword reports whether a value has a key that shapes a schema.
+func hasKeyword(n *syntax.Node) bool {
+	return n.Ref() != nil || n.Get("const") != nil || LooksLikeSchema(n)
+}
+
+// hasOnlyKeywords takes "id" for data, where it is far more common than in a schema.
+func hasOnlyKeywords(n *syntax.Node) bool {
+	return !slices.ContainsFunc(n.Names(), func(key string) bool {
+		known := jsonschema.IsKeyword(key) || key == "self" || strings.HasPrefix(key, "x-")
+		return !known || key == "id"
+	})
+}
+
+func countFunc(nodes []*syntax.Node, test func(*syntax.Node) bool) (count int) {
+	for _, n := range nodes {
+		if test(n) {
+			count++
+		}
+	}
+	return count
+}
