@@ -26,6 +26,11 @@ const (
 	RPCChanged           ChangeKind = "rpc-changed"
 	// OrderChanged alters the bytes of an Avro message and not what is read from them.
 	OrderChanged ChangeKind = "order-changed"
+	// Deprecated is a new mark or a later sunset, and SunsetAdvanced one that is earlier or gone.
+	Deprecated     ChangeKind = "deprecated"
+	SunsetAdvanced ChangeKind = "sunset-advanced"
+	// Retired is the removal of something deprecated whose time has come. A topic has TopicRetired.
+	Retired ChangeKind = "retired"
 	// Undecided is a change of which it is not known whether it alters what is accepted.
 	Undecided ChangeKind = "compatibility-unproven"
 	// Repaired is a part that was unreadable before, so that there is nothing to compare it with.
@@ -71,6 +76,12 @@ type Change struct {
 	Before, After string
 	// Branches is set for each side that has a branch of a union which the other lacks.
 	Branches Pair[bool]
+	// Routines are the routine changes that it is made of, if it is nothing else.
+	Routines []Routine
+	// Deprecation is the base's mark on what was removed, and UsedBy holds the paths of the files
+	// that are known to need it still.
+	Deprecation Deprecation
+	UsedBy      []string
 	// Old is the place in the base, and New that in head: for a removal, the surviving parent.
 	Old, New Origin
 	// Backward is the effect on a new reader of old data; Forward, on an old reader of new data.

@@ -9,6 +9,7 @@ type Message struct {
 	Name string
 	// StatedName and StatedID are "" unless the message states them.
 	StatedName, StatedID string
+	Deprecation          Deprecation
 	ContentType          Text
 	// Payload, Headers and Key are nil when they are not declared.
 	Payload, Headers, Key Schema

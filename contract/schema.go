@@ -16,6 +16,9 @@ type Schema interface {
 	// Alternatives returns the kinds of message that a union of objects at the root stands for,
 	// and nil for any other schema.
 	Alternatives() []Alternative
+	// HasDeprecations is false if nothing in the Shape or the Alternatives is deprecated. It costs
+	// less than those.
+	HasDeprecations() bool
 	// References returns the definitions that the schema uses as a whole, itself included.
 	References() []Reference
 	// Compare lists the changes from this schema to a newer one of the same language.
@@ -32,6 +35,8 @@ type Alternative struct {
 	// Name is what the branch is called, if anything.
 	Name   string
 	Schema Schema
+	// Deprecation is the mark of the branch, where that is not its Shape's.
+	Deprecation Deprecation
 }
 
 // Reference is a schema's use of a definition.
@@ -58,6 +63,8 @@ type CompareOptions struct {
 	ContentModel ContentModel
 	// Examples are sample messages, which witnesses borrow values from.
 	Examples []any
+	// Allow holds the routine changes that will pass, and so must hide no other.
+	Allow []Routine
 	// Headers says that the schemas describe headers, which are always an object.
 	Headers bool
 	// Names are what witnesses call each side's schema, such as "producer's".

@@ -80,7 +80,9 @@ type Shape struct {
 	Closed bool
 	// Unread is set when the schema, or a part that it includes in place, could not be read.
 	Unread bool
-	Fields []*Field
+	// Deprecation is set at the root of a schema, and on a named type.
+	Deprecation Deprecation
+	Fields      []*Field
 	// Elements are the shapes of a list's elements or a map's values.
 	Elements []*Shape
 	// Choices are the unions that a value must fit, each as its branches.
@@ -117,9 +119,10 @@ func (s *Shape) AddChoice(branches []*Shape) {
 // Field is a named part of an object, record or message.
 type Field struct {
 	Origin
-	Name     string
-	Required bool
-	Shape    *Shape
+	Name        string
+	Required    bool
+	Deprecation Deprecation
+	Shape       *Shape
 }
 
 // SameName reports whether two names differ only in case and separators, as eventId and event_id.
@@ -247,7 +250,7 @@ func (s *Shape) Walk(visit func(path []string, f *Field)) {
 	seen := map[*Shape]bool{}
 	var walk func(s *Shape, path []string)
 	walk = func(s *Shape, path []string) {
-		if len(s.Fields)+len(s.Elements)+len(s.Choices) == 0 || seen[s] {
+		if s.isLeaf() || seen[s] {
 			return
 		}
 		seen[s] = true
@@ -263,9 +266,7 @@ func (s *Shape) Walk(visit func(path []string, f *Field)) {
 			walk(branch, path)
 		}
 	}
-	if s != nil {
-		walk(s, make([]string, 0, 8))
-	}
+	walk(s, make([]string, 0, 8))
 }
 
 // Any reports whether a test holds for the shape or for one inside it.

@@ -26,6 +26,9 @@ func (u *UnreadSchema) Language() *Language { return u.In }
 // Alternatives implements Schema.
 func (*UnreadSchema) Alternatives() []Alternative { return nil }
 
+// HasDeprecations implements Schema.
+func (*UnreadSchema) HasDeprecations() bool { return false }
+
 // References implements Schema.
 func (u *UnreadSchema) References() []Reference { return []Reference{{Target: u.Place()}} }
 

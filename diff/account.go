@@ -67,7 +67,7 @@ func fateOf(change *Change) Fate {
 	switch {
 	case change.Policy.Mode == None:
 		return Exempt
-	case change.Kind == contract.TopicRetired:
+	case change.Kind == contract.TopicRetired || change.Kind == contract.Retired:
 		return Retired
 	case change.Kind == contract.Undecided || change.Kind == contract.Repaired:
 		return Undecided

@@ -100,6 +100,10 @@ type Context struct {
 	Apart []string
 	// Indirect is set when File only uses what changed.
 	Indirect bool
+	// Deleted is set when head lacks the schema file.
+	Deleted bool
+	// Retirement says what keeps a removal from passing, if it is of something that can retire.
+	Retirement Retirement
 	// Paths holds the path of the document or file on each side that has it.
 	Paths contract.Pair[string]
 	// Message is set when the topic has several.
@@ -150,6 +154,9 @@ type differ struct {
 	declarers map[place]map[*contract.Service]bool
 	// spellings caches how the base uses each address.
 	spellings map[string]*spelling
+	// mismatches and declared cache how consumers read what is sent.
+	mismatches map[mismatchKey][]Change
+	declared   map[contract.Pair[*contract.Shape]]map[contract.Origin][][]string
 	// moves holds the new channel that each vanished one seems to have become.
 	moves map[*contract.Channel]*contract.Channel
 	// fresh holds the channels of head that meet none of the base's and continue none either.
@@ -164,16 +171,18 @@ type differ struct {
 
 func newDiffer(base, head *contract.Catalog, options Options) *differ {
 	return &differ{
-		Options:   options,
-		base:      cmp.Or(base, &contract.Catalog{}),
-		head:      cmp.Or(head, &contract.Catalog{}),
-		kinds:     kindCache{},
-		account:   account{},
-		declarers: map[place]map[*contract.Service]bool{},
-		spellings: map[string]*spelling{},
-		fresh:     map[*contract.Channel]bool{},
-		moves:     map[*contract.Channel]*contract.Channel{},
-		became:    map[*contract.Message][]*contract.Message{},
+		Options:    options,
+		base:       cmp.Or(base, &contract.Catalog{}),
+		head:       cmp.Or(head, &contract.Catalog{}),
+		kinds:      kindCache{},
+		account:    account{},
+		declarers:  map[place]map[*contract.Service]bool{},
+		spellings:  map[string]*spelling{},
+		mismatches: map[mismatchKey][]Change{},
+		declared:   map[contract.Pair[*contract.Shape]]map[contract.Origin][][]string{},
+		fresh:      map[*contract.Channel]bool{},
+		moves:      map[*contract.Channel]*contract.Channel{},
+		became:     map[*contract.Message][]*contract.Message{},
 	}
 }
 

@@ -204,6 +204,7 @@ func (f *fileAccount) compare(was, now definition) {
 	context := f.contextOf(was)
 	context.Paths[contract.New] = now.file.Path
 	f.keep(context)
+	f.compareDefinitionMarks(was, now, context)
 	switch {
 	case was.Message != nil && now.Message != nil && statesAnotherName(was.Message, now.Message):
 		f.noteRemoved(was, context)

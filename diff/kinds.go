@@ -303,6 +303,7 @@ func (c *census) compareChannels(was *party, links []link) {
 		}
 		for _, channel := range c.heldBy(was) {
 			context := c.context(channel, now)
+			c.compareTopicMarks(channel, now, context)
 			c.compareParameters(channel, now, context)
 			c.compareServers(channel, now, context)
 		}

@@ -34,6 +34,7 @@ func (c *census) compare(l link) {
 		c.add(context, Altered, flipped(was.received, now.sent))
 	}
 	c.compareMessage(contract.Pair[*contract.Message]{was.message, now.message}, payloads, context)
+	c.compareKindMarks(l, context)
 	if was.branch == nil && was.payload() != nil && !l.whole && !l.joins && c.kinds.isContested(now) {
 		context.Part = contract.Payload
 		for _, change := range overlap(was.payload(), now, contract.CompareOptions{ContentModel: context.Policy.ContentModel}) {
@@ -134,6 +135,13 @@ func (c *census) noteLost(was *kind) {
 		Kind: contract.MessageRemoved, Before: was.label(), Summary: was.describe() + " was removed",
 		Old: was.place(), Forward: loss(losses[contract.MessageRemoved]),
 	}
+	context := c.about(was, owner.counterpart)
+	context.Retirement = c.retirementOfKind(was)
+	if context.Retirement.Obstacle == NoObstacle {
+		change = retired(change, contract.Retired, c.unreadListener(c.channels[contract.New]))
+		c.record(Change{Change: change, Context: context, Edit: Removed, Cause: contract.MessageRemoved})
+		return
+	}
 	edit := Removed
 	if now := c.own[was]; now != nil {
 		edit, change.Summary = Altered, was.describe()+" is no longer sent"
@@ -142,5 +150,5 @@ func (c *census) noteLost(was *kind) {
 		}
 		c.compare(link{was: was, now: now})
 	}
-	c.add(c.about(was, owner.counterpart), edit, change)
+	c.add(context, edit, change)
 }

@@ -48,6 +48,10 @@ func (d *differ) compareTopics() {
 			if service.Foreign() && !c.Does(contract.Send) { // a sender of this project must fit another's
 				continue
 			}
+			if IsExternal(d.base, c, d.policyFor(c.Name(), service.Path)) {
+				d.settleChannel(c, Exempt)
+				continue
+			}
 			for _, to := range c.Destinations {
 				key := keyOf(to)
 				if plans[key] == nil {

@@ -84,7 +84,7 @@ func (m *meeting) isStillThere(was *party) bool {
 		return true
 	}
 	context := m.context(first, was.counterpart)
-	change, edit, gone := m.absence(was, context)
+	change, edit, gone := m.absence(was, &context)
 	if !gone {
 		m.keepTopics(was)
 		m.noteOperations(was, context)
@@ -129,7 +129,7 @@ func gapsOf(channels []*contract.Channel) (gaps []contract.Gap) {
 }
 
 // absence returns the change by which nobody in head does what a party did, if that is so.
-func (m *meeting) absence(was *party, context Context) (change contract.Change, edit Edit, gone bool) {
+func (m *meeting) absence(was *party, context *Context) (change contract.Change, edit Edit, gone bool) {
 	now := was.counterpart
 	first := m.heldBy(was)[0]
 	removed := contract.Change{
@@ -153,8 +153,13 @@ func (m *meeting) absence(was *party, context Context) (change contract.Change, 
 		return flipped(operationOf(was, contract.Receive), operationOf(now, contract.Send)), Altered, true
 	case m.hasKeeper(was, takesOver):
 		return change, edit, false
-	case m.mayRetire(was):
-		return m.retirement(first, context.Topic), OfTopic, true
+	}
+	context.Retirement = m.retirementOfTopic(was)
+	switch {
+	case context.Retirement.Obstacle == NoObstacle:
+		retirement := retired(removed, contract.TopicRetired, m.unreadListener(m.channels[contract.New]))
+		retirement.Summary = "the deprecated topic " + context.Topic + " was retired"
+		return retirement, OfTopic, true
 	case was.does == sending && now != nil && now.does == receiving:
 		return flipped(operationOf(was, contract.Send), operationOf(now, contract.Receive)), Altered, true
 	case was.does&sending != 0 && m.hasKeeper(was, anyParty) && (now != nil || len(m.namesakes(was)) == 0):
@@ -178,42 +183,6 @@ func flipped(was, now *contract.Operation) contract.Change {
 		Old: was.Origin, New: now.Origin,
 		Forward: loss(losses[contract.ActionFlipped]),
 	}
-}
-
-// mayRetire reports whether the base marks the topic as deprecated, and nobody in head receives from
-// it. A consumer's mark does not speak for the sender.
-func (m *meeting) mayRetire(was *party) bool {
-	marked := slices.ContainsFunc(m.parties[contract.Old], func(p *party) bool {
-		deprecated := slices.ContainsFunc(m.heldBy(p), func(c *contract.Channel) bool { return c.Deprecation.Marked() })
-		return deprecated && !m.isConsumer(p)
-	})
-	return marked && !slices.ContainsFunc(m.listeners(), func(now *contract.Channel) bool {
-		isArchived := was.does&receiving != 0 && !m.lineage.mayInherit(was.service, now.Service)
-		return !isArchived
-	})
-}
-
-// retirement is the change to a topic that may retire. That nobody receives from it is proved only
-// if every document that might say so was read.
-func (m *meeting) retirement(was *contract.Channel, topic string) contract.Change {
-	change := contract.Change{Kind: contract.TopicRetired, Summary: "the deprecated topic " + topic + " was retired", Old: was.Origin}
-	var unread []string
-	for _, document := range m.head.Unreadable {
-		unread = append(unread, document.File())
-	}
-	for _, service := range m.head.Services {
-		if len(service.Gaps) > 0 {
-			unread = append(unread, service.File())
-		}
-	}
-	for _, gap := range gapsOf(m.channels[contract.New]) {
-		unread = append(unread, gap.File())
-	}
-	if len(unread) > 0 {
-		change.Kind, change.Element = contract.Undecided, "retirement"
-		change.SetBothWays(contract.Unknown, unread[0]+" could not be read in full, and may still receive from it")
-	}
-	return change
 }
 
 // noteOperations lists what a document newly does on a topic that it had.

@@ -262,31 +262,3 @@ func (r Reading) Kind() string {
 	}
 	return cmp.Or(r.sent.label(), r.sent.constants(nil))
 }
-
-// hurtBy reports whether a change of the producer's breaks the consumer: it reads a field that is
-// gone, or its schema fails where the change is.
-func (r Reading) hurtBy(change *Change) bool {
-	if dropsField(change, r.sent) && r.copied.shape(change.Part).Find(change.Path...) != nil {
-		return !declares(r.sent.shape(change.Part), change.Path)
-	}
-	if change.Forward.Verdict != contract.Breaks {
-		return false
-	}
-	return slices.ContainsFunc(r.Mismatches(change.Policy.ContentModel), func(m Change) bool {
-		return m.Part == change.Part && m.Backward.Verdict == contract.Breaks && slices.Equal(m.Path, change.Path)
-	})
-}
-
-// declares reports whether a shape has a field of just that name, and not only of a similar one.
-func declares(shape *contract.Shape, path []string) bool {
-	field := shape.Find(path...)
-	return field != nil && field.Name == path[len(path)-1]
-}
-
-func dropsField(change *Change, sent *kind) bool {
-	if change.Kind == contract.FieldRenamed {
-		schema := sent.schema(change.Part)
-		return schema != nil && !schema.Language().NumberedFields
-	}
-	return change.Kind == contract.FieldRemoved
-}

@@ -26,6 +26,7 @@ type jobKey struct {
 	digests contract.Pair[uint64]
 	model   contract.ContentModel
 	headers bool
+	allow   string
 }
 
 // enqueue claims a promise for the comparison of two schemas.
@@ -38,7 +39,13 @@ func (d *differ) enqueue(schemas contract.Pair[contract.Schema], examples []any,
 	if digests[contract.Old] == digests[contract.New] {
 		return
 	}
-	key := jobKey{contract.Both(schemas, contract.Schema.Place), digests, context.Policy.ContentModel, context.Part == contract.Headers}
+	key := jobKey{
+		places: contract.Both(schemas, contract.Schema.Place), digests: digests,
+		model: context.Policy.ContentModel, headers: context.Part == contract.Headers,
+	}
+	for _, routine := range context.Policy.Allow {
+		key.allow += string(routine)
+	}
 	q := &d.queue
 	i, queued := q.index[key]
 	if !queued {
@@ -47,7 +54,9 @@ func (d *differ) enqueue(schemas contract.Pair[contract.Schema], examples []any,
 		}
 		i = len(q.jobs)
 		q.index[key] = i
-		options := contract.CompareOptions{ContentModel: key.model, Examples: examples, Headers: key.headers}
+		options := contract.CompareOptions{
+			ContentModel: key.model, Examples: examples, Headers: key.headers, Allow: context.Policy.Allow,
+		}
 		q.jobs = append(q.jobs, job{schemas: schemas, options: options})
 	}
 	q.jobs[i].users = append(q.jobs[i].users, context)
@@ -59,7 +68,7 @@ func (d *differ) runQueue() {
 		for _, context := range d.queue.jobs[i].users {
 			for _, change := range changes {
 				if !context.mayHaveHeld(change.Kind) && !context.wasSentAlready(change) {
-					d.record(inContext(change, context))
+					d.record(d.inContext(change, context))
 				}
 			}
 		}
@@ -118,7 +127,7 @@ var bindingKinds = map[contract.Part]contract.ChangeKind{
 }
 
 // inContext returns what a change to a schema means for the part of a message that it describes.
-func inContext(each contract.Change, context Context) Change {
+func (d *differ) inContext(each contract.Change, context Context) Change {
 	change := Change{Change: each, Context: context, Edit: edits[each.Kind]}
 	if context.root != "" && each.Element != "" && !strings.HasPrefix(each.Element+".", context.root+".") {
 		// Any other file may spell out a type of the same name within its own.
@@ -141,7 +150,11 @@ func inContext(each contract.Change, context Context) Change {
 	case atRoot && context.several && each.Kind == contract.TypeRenamed:
 		change.SetBothWays(contract.Breaks, "consumers tell the kinds of message on this topic by their types")
 	}
-	change.Hurt = hurtBy(&change)
+	if change.Kind != each.Kind {
+		change.Routines = nil
+	}
+	d.retire(&change)
+	d.weighConsumers(&change)
 	return change
 }
 
@@ -149,20 +162,4 @@ func inContext(each contract.Change, context Context) Change {
 // even a compatible change moves keys.
 func movesKeys(kind contract.ChangeKind) bool {
 	return kind != contract.Undecided && kind != contract.Repaired && kind != contract.DefaultChanged
-}
-
-// hurtBy returns the consumers that a change breaks, if its mode would let it through.
-func hurtBy(change *Change) (services []string) {
-	outcome, _ := Judge(change)
-	harmless := AdditiveOutcome(change.Kind) == Pass && change.Forward.Verdict == contract.Safe
-	if change.readers == nil || outcome >= Unproven || harmless || change.Kind == contract.MessageAdded {
-		return nil
-	}
-	for _, r := range change.readers() {
-		if r.hurtBy(change) {
-			services = append(services, r.Consumer.Service.Name)
-		}
-	}
-	slices.Sort(services)
-	return slices.Compact(services)
 }

@@ -26,11 +26,12 @@ func (d *differ) compareTypes() {
 		if was == nil {
 			context.promise, context.Paths[contract.Old] = promise{}, ""
 		}
+		context.Deleted = now == nil
 		if now != nil {
 			context.Paths[contract.New] = now.Path
 		}
 		for _, each := range compared.Changes {
-			change := inContext(each, context)
+			change := d.inContext(each, context)
 			if AdditiveOutcome(each.Kind) != Pass {
 				change.Twin = compared.HasTwin(each.Element)
 				d.guardUses(change, compared, files[contract.Old])

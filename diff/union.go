@@ -57,6 +57,10 @@ func (c *census) isClosed(group []link) bool {
 	}
 	first := group[0]
 	elsewhere := func(k *kind) bool { return !inside[k] && (c.placed[k] || c.copies[k] || c.continuing[k]) }
+	retires := func(k *kind) bool { return !inside[k] && k.deprecation().Marked() }
+	if slices.ContainsFunc(c.siblings(first.was), retires) { // only a kind can be judged by its mark
+		return false
+	}
 	joins := slices.ContainsFunc(group, func(l link) bool { return l.joins })
 	return !joins && !slices.ContainsFunc(slices.Concat(c.siblings(first.was), c.siblings(first.now)), elsewhere)
 }

@@ -82,11 +82,14 @@ var policy = map[contract.ChangeKind]row{
 	contract.Repaired:              {Pass, everyMode},
 	contract.TopicAdded:            {Pass, everyMode},
 	contract.TopicRetired:          {Pass, everyMode},
+	contract.Retired:               {Pass, everyMode},
+	contract.Deprecated:            {Pass, everyMode},
 	contract.OperationAdded:        {Pass, everyMode},
 	contract.MessageAdded:          {Warn, atLeast},
 	contract.GuaranteeLowered:      {Warn, everyMode},
 	contract.BindingChanged:        {Warn, everyMode},
 	contract.TopicRemoved:          {Break, everyMode},
+	contract.SunsetAdvanced:        {Break, everyMode},
 	contract.ProducerRemoved:       {Break, everyMode},
 	contract.ActionFlipped:         {Break, everyMode},
 	contract.ProtocolChanged:       {Break, everyMode},
@@ -130,9 +133,21 @@ func AdditiveOutcome(kind contract.ChangeKind) Outcome {
 
 var outcomes = [...]Outcome{contract.Safe: Pass, contract.Unknown: Unproven, contract.Breaks: Break}
 
-// Judge returns what its mode makes of a change, and the effects that bear on it, the most telling
+// Judge returns what its policy makes of a change, and the effects that bear on it, the most telling
 // first: a deployed consumer meets the new producer before a new consumer replays old messages.
 func Judge(change *Change) (Outcome, []contract.Effect) {
+	outcome, effects := judgeByMode(change)
+	switch {
+	case change.Policy.Mode == None:
+	case change.Retirement.Obstacle == Early: // the sunset is a promise, whatever else may pass
+		return Break, effects
+	case outcome >= Unproven && change.AllowedBy(change.Policy.Allow):
+		return Warn, effects
+	}
+	return outcome, effects
+}
+
+func judgeByMode(change *Change) (Outcome, []contract.Effect) {
 	effects := []contract.Effect{change.Forward, change.Backward}
 	if change.Backward.Verdict > change.Forward.Verdict {
 		effects = []contract.Effect{change.Backward, change.Forward}

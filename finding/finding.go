@@ -60,6 +60,9 @@ type Finding struct {
 	Witness *contract.Witness
 	// Drift is set on a finding about a change.
 	Drift *Drift
+	// Parts are the findings that it stands for, where one cause makes several. To waive each of
+	// them is to waive it.
+	Parts []Finding
 	// Waiver is set on a finding that is waived.
 	Waiver *Waiver
 }

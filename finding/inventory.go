@@ -28,6 +28,8 @@ const (
 	Declares Role = "declares"
 	// Copies is for a consumer, whose schemas must only go on reading what is sent.
 	Copies Role = "consumer's copy"
+	// External is for a topic whose contract another project holds.
+	External Role = "external"
 	// Superseded is for an earlier edition of another document.
 	Superseded Role = "earlier edition"
 )

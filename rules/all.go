@@ -8,6 +8,7 @@ var lintRules = Set{
 	&unchecked,
 	&unknownKeyword,
 	&consumerContract,
+	&deprecatedUse,
 	&brokerProtocol,
 	&topicName,
 	&envelopeFields,

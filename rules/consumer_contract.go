@@ -28,7 +28,7 @@ type mismatch struct {
 }
 
 func checkConsumerContract(p *Pass) {
-	for _, found := range parallel.Map(diff.ReadingsIn(p.Head, p.Options.MayReplace), p.mismatchesOf) {
+	for _, found := range parallel.Map(p.readings(), p.mismatchesOf) {
 		for _, each := range found {
 			reportMismatch(p, each)
 		}

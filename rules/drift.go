@@ -37,8 +37,8 @@ func keyOf(change *diff.Change) editKey {
 	case change.Channel == nil && change.Element == "" && (!change.Old.Known() || !change.New.Known()):
 		key.holder = finding.Subject(change.File, change.Definition)
 	}
-	if change.Kind == contract.Undecided && change.Element == "" || change.Kind == contract.Repaired {
-		key.holder = "" // an unread part is one edit, whoever uses it
+	if change.Kind == contract.Undecided && change.Element == "" || change.Kind == contract.Repaired || change.Kind == contract.Deprecated {
+		key.holder = "" // an unread part or a mark is one edit, whoever uses it
 	}
 	return key
 }
@@ -67,7 +67,8 @@ func Drift(changes []diff.Change, options *Options, base string) (findings, comp
 		failing[key.editKey] = failing[key.editKey] || e.outcome >= diff.Unproven
 	}
 	edits = slices.DeleteFunc(edits, func(e *edit) bool { return e.outcome < diff.Unproven && failing[keyOf(e.uses[0])] })
-	for _, f := range parallel.Map(edits, func(e *edit) finding.Finding { return e.describe(base) }) {
+	described := parallel.Map(edits, func(e *edit) finding.Finding { return e.describe(base) })
+	for _, f := range foldDeletions(edits, described) {
 		if f.Severity == finding.Off {
 			compatible = append(compatible, f)
 		} else {
@@ -93,12 +94,38 @@ func judge(change *diff.Change, options *Options) *edit {
 		e.severity = min(policy.Severity(unproven), policy.Severity(e.rule))
 	case e.outcome == diff.Unproven:
 		e.severity = policy.Severity(unproven)
+	case e.isAllowed(change):
+		e.severity = min(finding.Warning, policy.Severity(e.rule))
 	case e.outcome == diff.Break && usual < diff.Unproven: // a rule's mild severity must not excuse a break
 		e.severity = finding.Error
 	default:
 		e.severity = policy.Severity(e.rule)
 	}
 	return e
+}
+
+// isAllowed reports whether an allowance has lowered a break to a warning.
+func (e *edit) isAllowed(change *diff.Change) bool {
+	return e.outcome == diff.Warn && change.AllowedBy(change.Policy.Allow)
+}
+
+// allowance returns the one routine change that a policy must allow for an edit only to warn.
+func (e *edit) allowance() (needed contract.Routine) {
+	for _, use := range e.uses {
+		if len(use.Routines) == 0 || use.Retirement.Obstacle == diff.Early {
+			return ""
+		}
+		for _, routine := range use.Routines {
+			switch {
+			case e.outcome >= diff.Unproven && slices.Contains(use.Policy.Allow, routine):
+			case needed == "":
+				needed = routine
+			case needed != routine && e.outcome >= diff.Unproven:
+				return ""
+			}
+		}
+	}
+	return needed
 }
 
 var codes = map[diff.Outcome]string{diff.Warn: finding.CodeRisky, diff.Unproven: finding.CodeUnproven, diff.Break: finding.CodeBreaking}
@@ -110,6 +137,8 @@ func (e *edit) class(change *diff.Change) string {
 	switch {
 	case e.outcome == diff.Unproven:
 		return string(contract.Undecided)
+	case e.isAllowed(change):
+		return "allowed " + string(change.Kind)
 	case e.outcome == diff.Warn:
 		return string(change.Kind)
 	case diff.AdditiveOutcome(kind) == diff.Break:
@@ -172,12 +201,16 @@ func (e *edit) describe(base string) finding.Finding {
 	slices.Sort(f.Topics)
 	f.Topics = slices.Compact(f.Topics)
 	f.Message = sentence(first, f.Topics)
+	if first.Kind == contract.Deprecated {
+		f.Drift.Consumers = consumersOf(uses, before.Revision)
+		f.Message += audience(f.Drift.Consumers, len(first.Path) > 0)
+	}
 	if e.severity == finding.Off {
 		return f
 	}
 	f.Rule, f.Class, f.Code, f.Help = e.rule.ID, e.class(first), codes[e.outcome], e.help(first, f.Topics)
-	f.Drift.Via = first.Via
-	if e.outcome == diff.Break {
+	f.Drift.Via, f.Drift.Allowance = first.Via, e.allowance()
+	if e.outcome == diff.Break || e.isAllowed(first) {
 		f.Witness = prove(e.effects)
 	}
 	f.Drift.Impact = e.impact(uses, f.Witness != nil)

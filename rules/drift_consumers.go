@@ -40,7 +40,8 @@ func consumersOf(uses []*diff.Change, base string) (consumers []finding.Consumer
 			}
 		}
 		for _, service := range services {
-			if key := [2]string{service, use.Topic}; !seen[key] {
+			key := [2]string{service, use.Topic}
+			if !seen[key] && !isAuthor(service, use) {
 				seen[key] = true
 				consumers = append(consumers, consumerOf(*views[service], use, revisions))
 			}
@@ -56,6 +57,26 @@ func consumersOf(uses []*diff.Change, base string) (consumers []finding.Consumer
 		return 1
 	})
 	return consumers
+}
+
+// isAuthor reports whether a service is the one whose document made a change. It is no victim of that.
+func isAuthor(service string, use *diff.Change) bool {
+	return service == use.Service || use.Channel != nil && service == use.Channel.Service.Name
+}
+
+// audience names, to end a sentence, those who must hear of a deprecation.
+func audience(consumers []finding.Consumer, ofField bool) string {
+	var services []string
+	for _, consumer := range consumers {
+		if consumer.UsesField || !ofField {
+			services = append(services, consumer.Service)
+		}
+	}
+	if services == nil {
+		return ""
+	}
+	slices.Sort(services)
+	return "; it is read by " + finding.List(slices.Compact(services), 10)
 }
 
 // consumerOf describes a service by its receiving operation on each side, of which one may be nil.

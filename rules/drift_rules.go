@@ -22,7 +22,8 @@ func driftRule(kind contract.ChangeKind, summary, why string) *Rule {
 var driftRules = Set{
 	driftRule(contract.FieldRemoved, "No field or header is removed.",
 		`Consumers read it. Even when it was optional, or its protobuf number is now reserved, they silently get
-nothing or a zero value.`),
+nothing or a zero value. An optional field may go once it is deprecated and its x-sunset has passed, or
+under compatibility.allow: [optional-field-removed].`),
 	driftRule(contract.FieldRenamed, "No field or enum value is renamed.",
 		`To a consumer, a rename is a removal. An Avro alias helps only new readers, and protobuf's bytes survive
 it while its JSON form and generated code do not.`),
@@ -31,7 +32,7 @@ it while its JSON form and generated code do not.`),
 another scale, a timestamp in another unit.`),
 	driftRule(contract.FieldRequiredness, "No field becomes required or optional.",
 		`Made required, it rejects the messages that are already on the topic. Made optional, it fails the
-consumers that count on it.`),
+consumers that count on it. compatibility.allow: [made-optional] turns the second into a warning.`),
 	driftRule(contract.RequiredFieldAdded, "No required field is added.",
 		`The messages that are already on the topic lack it, and so do those of producers that are not yet
 updated. In Avro, a field without a default is required.`),
@@ -39,7 +40,8 @@ updated. In Avro, a field without a default is required.`),
 		`Messages that were valid, and may still be on the topic, are rejected.`),
 	driftRule(contract.ValuesWidened, "No bound, length, pattern, format or closed enum is widened.",
 		`Consumers get values that they were promised would never come. For a list that will grow, use
-x-extensible-enum, an open protobuf enum, or an Avro enum with a default.`),
+x-extensible-enum, an open protobuf enum, or an Avro enum with a default. compatibility.allow has
+enum-value-added and bound-widened for teams that take these for routine.`),
 	driftRule(contract.ValuesChanged, "No constraint is swapped for another.",
 		`Each side accepts values that the other rejects, so both old messages and old consumers fail.`),
 	driftRule(contract.EncodingChanged, "No protobuf number, JSON name, cardinality, oneof or default changes, and no content encoding.",
@@ -48,7 +50,8 @@ into the wrong fields.`),
 	driftRule(contract.ReservationDropped, "No protobuf reservation is dropped or reused.",
 		`A number or name is reserved because old messages may still carry it with another meaning.`),
 	driftRule(contract.TypeRemoved, "No top-level protobuf type, service or rpc is removed.",
-		`Other repositories may use it. Moving it to another file of the same package is no change.`),
+		`Other repositories may use it. Moving it to another file of the same package is no change. One that
+is deprecated, or whose file is, may go once nothing uses it.`),
 	driftRule(contract.TypeRenamed, "No Avro named type, protobuf package or payload message changes its full name.",
 		`Avro resolves records, enums and fixed types by name, and registry subjects and Any values hold it.`),
 	driftRule(contract.RPCChanged, "No rpc changes its request, response, streaming or idempotency.",
@@ -58,6 +61,8 @@ into the wrong fields.`),
 x-deprecated: true, and remove it in a later change, once no service of the catalog receives from it.`),
 	driftRule(contract.ProducerRemoved, "No topic loses its last producer.",
 		`Its consumers wait for messages that never come. A deprecated topic that nobody receives from may go.`),
+	driftRule(contract.SunsetAdvanced, "No sunset is brought forward, or dropped while its deprecation stays.",
+		`Consumers plan their move by the date. A later one passes, and so does taking the whole deprecation back.`),
 	driftRule(contract.ActionFlipped, "No service turns from sending to receiving, or back.",
 		`The services at the other end expect the old direction. In AsyncAPI 2, subscribe means that the service
 sends and publish that it receives, which is easily flipped in a move to version 3.`),
@@ -65,13 +70,15 @@ sends and publish that it receives, which is easily flipped in a move to version
 		`Clients of the old protocol are cut off. Changing hosts, or kafka to kafka-secure, passes.`),
 	driftRule(contract.MessageRemoved, "No kind of message leaves a topic.",
 		`Consumers that wait for it get nothing. A kind is a listed message or a branch of the payload's union. It
-is told by its stated name or ID, its constants or its type, so renaming its key passes.`),
+is told by its stated name or ID, its constants or its type, so renaming its key passes. A deprecated one
+may go once no consumer has a copy of it.`),
 	driftRule(contract.ContentTypeChanged, "No content type, content encoding or schema ID framing changes.",
 		`Consumers decode the bytes in the old way.`),
 	driftRule(contract.SchemaLanguageChanged, "No message changes its schema language.",
 		`The same fields in JSON, protobuf and Avro are different bytes.`),
 	driftRule(contract.SchemaRemoved, "No standalone schema, and no message's payload schema, is removed.",
-		`Whatever uses it has nothing left to rely on. Moving the file passes.`),
+		`Whatever uses it has nothing left to rely on. Moving the file passes, and a deprecated schema may go
+once nothing uses it.`),
 	driftRule(contract.KeyChanged, "No Kafka key changes its schema or its field.",
 		`A record's partition comes from the key's bytes, so even a compatible change moves keys, breaks their
 order and splits their history on a compacted topic.`),

@@ -47,6 +47,7 @@ type Input struct {
 	Options        *Options
 
 	contracts func() []*contract.Channel
+	readings  func() []diff.Readings
 	// namesakes counts the files of head that have each name.
 	namesakes func() map[string]int
 }
@@ -76,6 +77,7 @@ func (s Set) Lint(given Input) []finding.Finding {
 	input.Head, input.Base = cmp.Or(input.Head, &contract.Catalog{}), cmp.Or(input.Base, &contract.Catalog{})
 	input.Options = cmp.Or(input.Options, &Options{Root: DefaultPolicy()})
 	input.contracts = sync.OnceValue(func() []*contract.Channel { return contractsOf(input) })
+	input.readings = sync.OnceValue(func() []diff.Readings { return diff.ReadingsIn(input.Head, input.Options.MayReplace) })
 	input.namesakes = sync.OnceValue(func() map[string]int {
 		counts := map[string]int{}
 		for _, file := range input.Head.Files {
@@ -168,6 +170,10 @@ func (input *Input) mayHaveUnreadSender(c *contract.Channel) bool {
 	return slices.ContainsFunc(input.Head.Unreadable, mentions) || slices.ContainsFunc(input.Base.Meeting(c), hidden)
 }
 
+func (input *Input) isExternal(c *contract.Channel) bool {
+	return diff.IsExternal(input.Head, c, input.Options.Of(c).Policy)
+}
+
 func contractsOf(input *Input) (channels []*contract.Channel) {
 	catalog := input.Head
 	seen := map[*contract.Channel]bool{}
@@ -177,6 +183,7 @@ func contractsOf(input *Input) (channels []*contract.Channel) {
 		for _, c := range owners {
 			// Its producer may spell the address in another way.
 			isCopy := !produced && len(owners[0].Operations) > 0 && (slices.ContainsFunc(catalog.Meeting(c), sends) || input.mayHaveUnreadSender(c))
+			isCopy = isCopy || input.isExternal(c)
 			if !seen[c] && !isCopy && !c.Component && !c.Service.Foreign() {
 				seen[c] = true
 				channels = append(channels, c)

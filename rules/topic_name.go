@@ -38,6 +38,9 @@ func checkTopicName(p *Pass) {
 		rival := first[metricName]
 		first[metricName] = cmp.Or(rival, topic)
 		for _, c := range topic.Owners() {
+			if p.isExternal(c) { // its name is for its owner to mend
+				continue
+			}
 			if c.Kafka {
 				checkAddress(p, c, org)
 			}
@@ -75,7 +78,7 @@ func usualOrg(p *Pass) (usual string) {
 	for _, topic := range p.Head.Topics() {
 		c := topic.Owners()[0]
 		org := p.PolicyOf(c).patternOf(c.Address).Value(c.Address, "{org}")
-		if org == "" || !c.Kafka {
+		if org == "" || !c.Kafka || p.isExternal(c) {
 			continue
 		}
 		votes[org]++

@@ -16,6 +16,7 @@ func (d *document) message(at *syntax.Node) *contract.Message {
 	m := &contract.Message{
 		Origin: at.KeyPlace(), Name: messageName(n), Gaps: gaps, Settings: d.settings(n),
 		StatedName: n.Get("name").Scalar(), StatedID: n.Get("messageId").Scalar(),
+		Deprecation:  n.Deprecation(),
 		ContentType:  cmp.Or(d.get(n, "contentType"), d.get(d.root, "defaultContentType")).Stated(),
 		PartitionKey: location(n.Get("x-partition-key")), Via: map[contract.Part]contract.Origin{},
 	}

@@ -73,6 +73,8 @@ func roleOf(c *contract.Channel, catalog *contract.Catalog, policies *rules.Opti
 		return finding.Superseded
 	case c.Does(contract.Send):
 		return finding.Sends
+	case diff.IsExternal(catalog, c, policies.Of(c).Policy):
+		return finding.External
 	case !c.Does(contract.Receive):
 		return finding.Declares
 	case len(contract.Operations(current, contract.Send)) > 0:

@@ -47,6 +47,7 @@ func (w *Waivers) Mark(findings []finding.Finding, earlier func() []finding.Find
 			f.Ambiguous, withheld[f] = true, true
 		}
 		w.use(f, f.Fingerprint())
+		w.useParts(f)
 	}
 	// A waiver outlives the coming and going of a finding's look-alikes, which changes its fingerprint.
 	heirs := map[string][]*finding.Finding{}
@@ -118,6 +119,16 @@ func (w *Waivers) use(f *finding.Finding, fingerprint string) {
 	f.Waiver = w.live[fingerprint]
 	if f.Waiver != nil {
 		w.used[fingerprint] = true
+	}
+}
+
+func (w *Waivers) useParts(f *finding.Finding) {
+	stands := func(part finding.Finding) bool { return w.live[part.Fingerprint()] == nil }
+	if f.Waiver != nil || slices.ContainsFunc(f.Parts, stands) {
+		return
+	}
+	for _, part := range f.Parts {
+		w.use(f, part.Fingerprint())
 	}
 }
 

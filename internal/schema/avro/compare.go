@@ -206,8 +206,9 @@ func (c *comparison) compareEnums(enums contract.Pair[*avroType], s spot) {
 		change.Backward.Reason = "readers get the enum's default for it"
 	case lost == "":
 		change.Kind, change.Summary = contract.ValuesWidened, fmt.Sprintf("enum %s gained the symbol %s", was.name, gained)
+		change.Routines = []contract.Routine{contract.EnumValueAdded}
 		if was.fallback != nil {
-			change.Kind = contract.OpenValueAdded
+			change.Kind, change.Routines = contract.OpenValueAdded, nil
 		}
 	}
 	for _, writer := range contract.Sides {

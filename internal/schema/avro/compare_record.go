@@ -94,6 +94,10 @@ func (c *comparison) noteField(f contract.Pair[*field], record, inner spot) {
 	case now == nil:
 		change = inner.change(contract.FieldRemoved, was.of.String(), "", "field %s was removed", inner.subject())
 		change.Forward.Reason = "consumers that read it get its default"
+		change.Deprecation = was.at.Deprecation()
+		if was.fallback != nil {
+			change.Routines = []contract.Routine{contract.OptionalFieldRemoved}
+		}
 	case was != nil:
 		change = inner.change(contract.FieldRenamed, was.name, now.name, "field %s was renamed to %q", inner.subject(), now.name)
 		change.Forward.Reason = "consumers that read the old name get its default"

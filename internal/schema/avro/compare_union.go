@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/contract-gate/contract-gate/contract"
+	"github.com/contract-gate/contract-gate/internal/syntax"
 )
 
 // compareTypes takes every type for a union, of one branch if need be.
@@ -46,6 +47,9 @@ func (c *comparison) noteRetype(types contract.Pair[*avroType], left contract.Pa
 	change.Branches = contract.Both(left, func(lone []*avroType) bool { return len(lone) > 0 })
 	if lone := slices.Concat(left[:]...); len(lone) == 1 && lone[0].kind == nullKind {
 		change.Summary = s.subject() + map[bool]string{true: " became nullable", false: " is no longer nullable"}[len(left[contract.New]) == 1]
+		if len(left[contract.New]) == 1 {
+			change.Routines = []contract.Routine{c.routineOfNull(s)}
+		}
 	}
 	for _, writer := range contract.Sides {
 		for _, branch := range slices.Backward(left[writer]) {
@@ -56,6 +60,18 @@ func (c *comparison) noteRetype(types contract.Pair[*avroType], left contract.Pa
 		}
 	}
 	c.add(change)
+}
+
+// routineOfNull says what it is to let a type be null. With a default of null, that is also Avro's
+// one way to make a field optional.
+func (c *comparison) routineOfNull(s spot) contract.Routine {
+	if len(s.steps) > 0 && slices.Contains(c.options.Allow, contract.MadeOptional) {
+		now := s.steps[len(s.steps)-1].field[contract.New]
+		if now != nil && now.fallback.Is(syntax.Null) {
+			return contract.MadeOptional
+		}
+	}
+	return contract.MadeNullable
 }
 
 var promotions = map[string][]string{

@@ -138,6 +138,7 @@ type Schema struct {
 	shape  func() *contract.Shape
 	codec  func() (codec, error)
 
+	deprecates   func() bool
 	alternatives func() []contract.Alternative
 }
 
@@ -154,6 +155,7 @@ func newSchema(root *avroType, at *syntax.Node) *Schema {
 			return newCodec(text())
 		}),
 
+		deprecates:   sync.OnceValue(func() bool { return root.hasDeprecations(map[*avroType]bool{}) }),
 		alternatives: sync.OnceValue(func() []contract.Alternative { return alternativesOf(root) }),
 	}
 }
@@ -163,6 +165,9 @@ func (*Schema) Language() *contract.Language { return Language }
 
 // Alternatives implements contract.Schema.
 func (s *Schema) Alternatives() []contract.Alternative { return s.alternatives() }
+
+// HasDeprecations implements contract.Schema.
+func (s *Schema) HasDeprecations() bool { return s.deprecates() }
 
 // Place returns where the schema is defined.
 func (s *Schema) Place() contract.Origin { return cmp.Or(s.at.Get("name"), s.at).Place() }
@@ -214,6 +219,7 @@ func (built shapes) of(t *avroType) *contract.Shape {
 	}
 	s := contract.NewShape(kindTypes[t.kind])
 	s.Unread = len(t.unreadFields) > 0 || slices.ContainsFunc(t.branches, (*avroType).isUnread)
+	s.Deprecation = t.deprecation()
 	s.Name, s.Binary, built[t] = t.name, s.Types == contract.Bytes && !t.logical.known, s
 	switch {
 	case t.logical.isTimestamp():
@@ -239,7 +245,9 @@ func (built shapes) of(t *avroType) *contract.Shape {
 	}
 	for _, f := range t.fields {
 		nullable := slices.ContainsFunc(f.of.alternatives(), func(b *avroType) bool { return b.kind == nullKind })
-		s.Fields = append(s.Fields, &contract.Field{Origin: f.place(), Name: f.name, Required: !nullable, Shape: built.of(f.of)})
+		s.Fields = append(s.Fields, &contract.Field{
+			Origin: f.place(), Name: f.name, Required: !nullable, Deprecation: f.at.Deprecation(), Shape: built.of(f.of),
+		})
 	}
 	return s
 }

@@ -35,6 +35,9 @@ func split(root *node, room *int) (all []contract.Alternative) {
 		switch own := viewOf(branch); {
 		case nested != nil:
 			objects += len(nested)
+			for i := range nested {
+				nested[i].Deprecation = nested[i].Deprecation.Within(deprecationOf(branch))
+			}
 			all = append(all, nested...)
 			continue
 		case own.types() == contract.Null:
@@ -45,7 +48,9 @@ func split(root *node, room *int) (all []contract.Alternative) {
 			return nil
 		}
 		name := cmp.Or(branch.target().name(), branch.target().at.Get("title").Scalar())
-		all = append(all, contract.Alternative{Origin: branch.at.Place(), Name: name, Schema: newSchema(narrowed)})
+		all = append(all, contract.Alternative{
+			Origin: branch.at.Place(), Name: name, Schema: newSchema(narrowed), Deprecation: deprecationOf(branch),
+		})
 	}
 	if objects <= nulls { // "this or null" is one kind of message that may be a tombstone
 		return nil

@@ -34,6 +34,7 @@ type comparison struct {
 	proving sync.Mutex
 
 	edits       []*edit
+	undoings    []undoing
 	listed      arrivals[editKey]
 	queue       []visit
 	sets        nodeSets
@@ -135,6 +136,10 @@ func (c *comparison) changes() []contract.Change {
 			continue
 		}
 		changed = append(changed, e)
+		e.settleRoutines()
+		if c.mayPass(e) {
+			continue
+		}
 		explained[contract.Old] = explained[contract.Old] || e.Backward.Verdict != contract.Safe
 		if e.Kind != contract.ClosedObjectExtended {
 			explained[contract.New] = explained[contract.New] || e.Forward.Verdict != contract.Safe

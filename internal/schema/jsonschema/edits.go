@@ -58,6 +58,7 @@ func (c *comparison) note(s *spot, e *edit) {
 		return
 	}
 	e.spot = s
+	c.noteUndoing(s, e)
 	if e.Path == nil {
 		e.Path = s.path
 	}
@@ -187,8 +188,10 @@ func (c *comparison) compareTypes(v contract.Pair[view], s *spot) contract.Types
 		return was
 	}
 	summary := fmt.Sprintf("%s changed type from %s to %s", subjectOf(s.path), was, now)
+	var routines []contract.Routine
 	switch {
 	case now == was|contract.Null && was != 0:
+		routines = routine(contract.MadeNullable)
 		summary = subjectOf(s.path) + " became nullable"
 	case was == now|contract.Null && now != 0:
 		summary = subjectOf(s.path) + " is no longer nullable"
@@ -197,6 +200,7 @@ func (c *comparison) compareTypes(v contract.Pair[view], s *spot) contract.Types
 	e := &edit{
 		Change: contract.Change{
 			Kind: contract.FieldRetyped, Summary: summary, Before: was.String(), After: now.String(),
+			Routines: routines,
 		},
 		at: at, asks: contract.Both(types, c.Types), cause: c.causeBeside(v, at, statesTypes),
 	}

@@ -141,15 +141,20 @@ func (o objectEdits) home(each contract.Side, f *field) contract.Origin {
 }
 
 func (o objectEdits) removed(was *field) {
-	o.note(o.spot, &edit{
+	e := &edit{
 		Change: contract.Change{
 			Kind: contract.FieldRemoved, Path: o.pathTo(was), Before: was.signature(),
 			Old: was.at().KeyPlace(), New: o.home(contract.New, was),
-			Summary: fmt.Sprintf("%s %s was removed", was.describe(), subjectOf(o.pathTo(was))),
+			Summary:     fmt.Sprintf("%s %s was removed", was.describe(), subjectOf(o.pathTo(was))),
+			Deprecation: deprecationOf(was.nodes...),
 		},
 		at: contract.Pair[*syntax.Node]{was.at(), nil}, asks: o.asksOf(was.name), visible: true,
 		loss: "consumers that read it get nothing, and no validator tells them",
-	})
+	}
+	if was.required == nil {
+		e.Routines = routine(contract.OptionalFieldRemoved)
+	}
+	o.note(o.spot, e)
 }
 
 func (o objectEdits) renamed(was, now *field) {
@@ -196,7 +201,7 @@ func (o objectEdits) kept(f contract.Pair[*field], elsewhere branchFields) {
 			asks: contract.Pair[solver.Formula]{solver.Anything, o.Required(now.name)},
 		}
 		if now.required == nil {
-			e.Before, e.After = e.After, e.Before
+			e.Before, e.After, e.Routines = e.After, e.Before, routine(contract.MadeOptional)
 			e.asks = contract.Pair[solver.Formula]{o.Required(now.name), solver.Anything}
 			e.Old = was.required.Place()
 			e.New = o.views[contract.New].first(kwRequired).value().Place().Or(now.at().KeyPlace())

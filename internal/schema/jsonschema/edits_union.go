@@ -191,6 +191,9 @@ func (c *comparison) noteBranch(
 	if b.types == contract.Null {
 		e.Kind = contract.FieldRetyped
 		e.Summary = subjectOf(s.path) + [...]string{" is no longer nullable", " became nullable"}[owner]
+		if owner == contract.New {
+			e.Routines = routine(contract.MadeNullable)
+		}
 	}
 	e.at[owner.Other()] = union[owner.Other()].value()
 	if b.node != nil {

@@ -17,23 +17,29 @@ type facet struct {
 	keywords []keywordID
 	// plain facets differ in meaning whenever they differ in value.
 	plain bool
+	// bound is set for a limit on a number or a size.
+	bound bool
+}
+
+func bound(on contract.Types, keywords ...keywordID) facet {
+	return facet{on: on, keywords: keywords, plain: true, bound: true}
 }
 
 var facets = []facet{
-	{contract.Number, []keywordID{kwMinimum, kwExclusiveMinimum}, true},
-	{contract.Number, []keywordID{kwMaximum, kwExclusiveMaximum}, true},
-	{contract.Number, []keywordID{kwMultipleOf}, true},
-	{contract.String, []keywordID{kwMinLength}, true},
-	{contract.String, []keywordID{kwMaxLength}, true},
-	{contract.String, []keywordID{kwPattern}, false},
-	{contract.Array, []keywordID{kwMinItems}, true},
-	{contract.Array, []keywordID{kwMaxItems}, true},
-	{contract.Array, []keywordID{kwUniqueItems}, true},
-	{contract.Array, []keywordID{kwContains, kwMinContains, kwMaxContains}, false},
-	{contract.Object, []keywordID{kwMinProperties}, true},
-	{contract.Object, []keywordID{kwMaxProperties}, true},
-	{contract.Object, []keywordID{kwPropertyNames}, false},
-	{contract.AnyJSON, []keywordID{kwNot}, false},
+	bound(contract.Number, kwMinimum, kwExclusiveMinimum),
+	bound(contract.Number, kwMaximum, kwExclusiveMaximum),
+	{on: contract.Number, keywords: []keywordID{kwMultipleOf}, plain: true},
+	bound(contract.String, kwMinLength),
+	bound(contract.String, kwMaxLength),
+	{on: contract.String, keywords: []keywordID{kwPattern}},
+	bound(contract.Array, kwMinItems),
+	bound(contract.Array, kwMaxItems),
+	{on: contract.Array, keywords: []keywordID{kwUniqueItems}, plain: true},
+	{on: contract.Array, keywords: []keywordID{kwContains, kwMinContains, kwMaxContains}},
+	bound(contract.Object, kwMinProperties),
+	bound(contract.Object, kwMaxProperties),
+	{on: contract.Object, keywords: []keywordID{kwPropertyNames}},
+	{on: contract.AnyJSON, keywords: []keywordID{kwNot}},
 }
 
 func (c *comparison) asserted(keywords []owned) solver.Formula {
@@ -51,6 +57,9 @@ func (c *comparison) compareFacets(v contract.Pair[view], s *spot, shared contra
 			if asks := contract.Both(keywords, c.asserted); asks[contract.Old] != asks[contract.New] {
 				e := c.keywordEdit(keywords, s)
 				e.certain = f.plain
+				if f.bound {
+					e.Routines = routine(contract.BoundWidened)
+				}
 				c.note(s, e)
 			}
 		}
@@ -194,6 +203,7 @@ func (c *comparison) compareValueLists(v contract.Pair[view], s *spot) bool {
 	case e == nil:
 		return true
 	}
+	e.Routines = listRoutines(v, values)
 	e.asks, e.certain, e.cause = wholes, true, c.causeBeside(v, lists, asserts)
 	c.note(s, e)
 	return true

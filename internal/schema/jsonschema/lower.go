@@ -14,6 +14,10 @@ type lowerer struct {
 	*solver.Table
 	lowered map[*node]solver.Formula
 	digests map[*node]uint64
+	// demands are added to what some nodes assert. Variant then tells its recursive formulas from
+	// the plain ones.
+	demands map[*node][]solver.Formula
+	variant string
 }
 
 func newLowerer() *lowerer {
@@ -38,7 +42,7 @@ func (t *lowerer) lower(n *node) solver.Formula {
 	for i := range n.keywords {
 		parts = append(parts, t.lowerKeyword(n, &n.keywords[i]))
 	}
-	t.lowered[n] = t.And(parts...)
+	t.lowered[n] = t.And(append(parts, t.demands[n]...)...)
 	return t.lowered[n]
 }
 
@@ -66,7 +70,7 @@ func (t *lowerer) lowerKeyword(n *node, k *keyword) solver.Formula {
 	switch k.id {
 	case kwRef:
 		if target := k.sub(); target.cyclic {
-			name := strconv.FormatUint(t.digest(target), 16)
+			name := t.variant + strconv.FormatUint(t.digest(target), 16)
 			return t.Deferred(name, func() solver.Formula { return t.lower(target.target()) })
 		}
 		return t.lower(k.sub())

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/contract-gate/contract-gate/contract"
-	"github.com/contract-gate/contract-gate/internal/schema/jsonschema/solver"
 	"github.com/contract-gate/contract-gate/internal/syntax"
 )
 
@@ -17,9 +16,9 @@ func (c *comparison) remainder(explained contract.Pair[bool], withheld map[*node
 		if explained[writer] {
 			continue
 		}
-		focus := solver.Anything
+		focus := c.withoutPassingEdits(writer)
 		if writer == contract.New && len(withheld) > 0 {
-			focus = c.newWriter(false, withheld).sends(c.roots[writer])
+			focus = c.And(focus, c.newWriter(false, withheld).sends(c.roots[writer]))
 		}
 		var value any
 		effects[writer], value = c.effect(writer, c.sends[writer], focus)

@@ -12,11 +12,12 @@ import (
 
 // Schema is a compiled JSON Schema.
 type Schema struct {
-	root      *node
-	digest    func() uint64
-	shape     func() *contract.Shape
-	assertion func() solver.Formula
-	explainer func() explainer
+	root       *node
+	digest     func() uint64
+	shape      func() *contract.Shape
+	assertion  func() solver.Formula
+	explainer  func() explainer
+	deprecates func() bool
 
 	splitting    sync.Once
 	alternatives []contract.Alternative
@@ -24,10 +25,11 @@ type Schema struct {
 
 func newSchema(root *node) *Schema {
 	return &Schema{
-		root:      root,
-		digest:    sync.OnceValue(root.digest),
-		shape:     sync.OnceValue(func() *contract.Shape { return shapeOf(root) }),
-		explainer: sync.OnceValue(func() explainer { return newExplainer(root, nil) }),
+		root:       root,
+		digest:     sync.OnceValue(root.digest),
+		shape:      sync.OnceValue(func() *contract.Shape { return shapeOf(root) }),
+		deprecates: sync.OnceValue(func() bool { return hasDeprecations(root) }),
+		explainer:  sync.OnceValue(func() explainer { return newExplainer(root, nil) }),
 		assertion: sync.OnceValue(func() solver.Formula {
 			t := newLowerer()
 			defer t.ExpandAll()
@@ -61,6 +63,9 @@ func (s *Schema) Alternatives() []contract.Alternative {
 	s.splitting.Do(func() { s.alternatives = alternativesOf(s.root) })
 	return s.alternatives
 }
+
+// HasDeprecations implements contract.Schema.
+func (s *Schema) HasDeprecations() bool { return s.deprecates() }
 
 // Place returns where the schema is defined.
 func (s *Schema) Place() contract.Origin { return s.root.at.Place() }

@@ -36,7 +36,9 @@ type shapeBuilder struct {
 }
 
 func shapeOf(root *node) *contract.Shape {
-	return shapeBuilder{nodeSets{}, map[string]*contract.Shape{}}.shape(root)
+	s := shapeBuilder{nodeSets{}, map[string]*contract.Shape{}}.shape(root)
+	s.Deprecation = deprecationOf(root)
+	return s
 }
 
 func (b shapeBuilder) shape(roots ...*node) *contract.Shape {
@@ -51,7 +53,10 @@ func (b shapeBuilder) shape(roots ...*node) *contract.Shape {
 	s := ownShape(v)
 	b.built[key] = s
 	for _, f := range v.fields().all {
-		s.Fields = append(s.Fields, &contract.Field{Origin: f.at().KeyPlace(), Name: f.name, Required: f.required != nil, Shape: b.shape(f.nodes...)})
+		s.Fields = append(s.Fields, &contract.Field{
+			Origin: f.at().KeyPlace(), Name: f.name, Required: f.required != nil,
+			Deprecation: deprecationOf(f.nodes...), Shape: b.shape(f.nodes...),
+		})
 	}
 	for _, sub := range v.subs(kwItems, kwPrefixItems, kwAdditionalProperties, kwPatternProperties) {
 		if sub.at.Is(syntax.Map) {

@@ -120,13 +120,21 @@ func (v view) subs(ids ...keywordID) []*node {
 	return subs
 }
 
-// at returns where the view is defined, passing over references, or nil for an empty view.
-func (v view) at() *syntax.Node {
+// node returns the node that defines the view, passing over references, or nil for an empty view.
+func (v view) node() *node {
 	if v.settled < len(v.nodes) {
-		return v.nodes[v.settled].target().at
+		return v.nodes[v.settled].target()
 	}
 	if len(v.nodes) > 0 {
-		return v.nodes[0].target().at
+		return v.nodes[0].target()
+	}
+	return nil
+}
+
+// at returns where that node stands.
+func (v view) at() *syntax.Node {
+	if n := v.node(); n != nil {
+		return n.at
 	}
 	return nil
 }

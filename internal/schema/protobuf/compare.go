@@ -56,8 +56,10 @@ type comparison struct {
 	seen       map[contract.Pair[*definition]]bool
 	// structures holds the verdicts on pairs of types that have different names.
 	structures map[contract.Pair[*definition]]contract.Pair[contract.Effect]
-	queue      []visit
-	changes    []contract.Change
+	// marks holds the places of the deprecations whose change was reported.
+	marks   map[contract.Pair[contract.Origin]]bool
+	queue   []visit
+	changes []contract.Change
 }
 
 func newComparison(extensions contract.Pair[map[string][]member]) *comparison {

@@ -64,6 +64,7 @@ func (c *comparison) noteValue(enums contract.Pair[named], values contract.Pair[
 		change.Kind, change.Summary = contract.OpenValueAdded, fmt.Sprintf("enum %s gained the value %s", name, now.name)
 		if enums[contract.Old].closed {
 			change.Kind, change.Summary = contract.ValuesWidened, "closed "+change.Summary
+			change.Routines = []contract.Routine{contract.EnumValueAdded}
 			breaks(contract.New)
 		}
 	case now == nil:

@@ -66,6 +66,10 @@ func (c *comparison) noteLone(side contract.Side, m member, holder named, missed
 		change.Kind, change.Summary = contract.FieldRemoved, m.title(holder)+" was removed"
 		change.Before, change.After, change.Old, change.New = signature, "", change.New, change.Old
 		change.Forward.Reason = "consumers that read it get its zero value, and no decoder tells them"
+		change.Deprecation = m.mark()
+		if m.cardinality != required {
+			change.Routines = []contract.Routine{contract.OptionalFieldRemoved}
+		}
 	}
 	if m.cardinality == required {
 		if change.Summary = "required " + change.Summary; side == contract.New {
@@ -173,6 +177,9 @@ func (f fieldComparison) compareCardinality() bool {
 	change := f.change(contract.EncodingChanged, "changed", was.presence(), now.presence())
 	if max(was.cardinality, now.cardinality) == required {
 		change.Kind = contract.FieldRequiredness
+	}
+	if was.cardinality == required && now.cardinality != repeated || presenceOnly && now.cardinality == explicit {
+		change.Routines = []contract.Routine{contract.MadeOptional}
 	}
 	if presenceOnly {
 		change.Forward.Reason = "one side cannot tell the zero value from an absent one"

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/contract-gate/contract-gate/contract"
 	"github.com/contract-gate/contract-gate/internal/syntax"
@@ -15,6 +16,10 @@ type setComparison struct {
 	sets contract.Pair[*Set]
 	// successors has an entry for each old file that is compared, which is nil for a deleted one.
 	successors map[*unit]*unit
+	// current holds the files of head that are compared.
+	current []*unit
+	// stillNaming holds, for each name that those use in vain, the paths of the ones that do.
+	stillNaming func() map[string][]string
 	// existed holds the names of those files' types.
 	existed map[string]bool
 	// arrivals holds the files that have a type or service of a name and did not before. A
@@ -30,9 +35,10 @@ func newSetComparison(sets contract.Pair[*Set], files []contract.Pair[*unit]) *s
 	c := &setComparison{
 		sets: sets, successors: map[*unit]*unit{}, existed: map[string]bool{}, arrivals: map[string][]*unit{}, newExtensions: map[string][]member{},
 	}
+	c.stillNaming = sync.OnceValue(c.findDangling)
 	for _, pair := range files {
 		was, now := orEmpty(pair[contract.Old]), orEmpty(pair[contract.New])
-		c.successors[was] = pair[contract.New]
+		c.successors[was], c.current = pair[contract.New], append(c.current, now)
 		for _, d := range was.types {
 			c.existed[d.name] = true
 		}
@@ -131,6 +137,7 @@ func (c *setComparison) compareFile(units contract.Pair[*unit]) []contract.Chang
 	}
 	if !slices.Contains(units[:], nil) && f.was.gap == nil {
 		f.home = f.now.place(f.now.pkgAt)
+		f.compareFileMarks()
 		f.repackaged = f.was.pkg != "" && f.was.pkg != f.now.pkg && len(f.was.types)+len(f.was.services) == 0 && f.now.path == f.was.path
 		f.compareGaps(contract.Pair[[]*unit]{c.sets[contract.Old].dependencies(f.was), c.sets[contract.New].dependencies(f.now)})
 	}
@@ -171,9 +178,12 @@ func (f *fileComparison) compareType(was named) {
 	if !found {
 		// Of a nested type only its fields' users can notice, and they are reported.
 		if was.topLevel && (!leftToTopics || cargo.usedElsewhere(was.definition)) {
-			f.noteRemoval(was.word(), was.name, was.place())
+			f.noteRemoval(was.word(), was.name, was.place(), was.mark())
 		}
 		return
+	}
+	if !leftToTopics || was.file.hasDeprecations && cargo.usedElsewhere(was.definition) {
+		f.compareTypeMarks(was, now)
 	}
 	walk := f.comparison
 	if leftToTopics {
@@ -202,8 +212,14 @@ func takingNumbersOf(members, candidates []member) []member {
 	})
 }
 
-func (f *fileComparison) noteRemoval(word, name string, at contract.Origin) {
-	change := contract.Change{Kind: contract.TypeRemoved, Element: name, Before: word, Summary: word + " " + name + " was removed", Old: at, New: f.home}
+func (f *fileComparison) noteRemoval(word, name string, at contract.Origin, mark contract.Deprecation) {
+	change := contract.Change{
+		Kind: contract.TypeRemoved, Element: name, Before: word, Summary: word + " " + name + " was removed",
+		Old: at, New: f.home, Deprecation: mark,
+	}
+	if mark.Marked() {
+		change.UsedBy = f.set.stillNaming()[name]
+	}
 	f.add(breaksBothWays(change, "whatever still uses it has no definition"))
 }
 
@@ -222,10 +238,13 @@ func (f *fileComparison) compareServices() {
 			home, now = moved, moved.service(was.name)
 		}
 		if now = cmp.Or(now, home.service(repackage(was.name, f.was.pkg, home.pkg))); now == nil {
-			f.noteRemoval("service", was.name, f.was.place(was.at))
+			f.noteRemoval("service", was.name, f.was.place(was.at), f.was.markOfTopLevel(was.deprecation))
 			continue
 		}
 		f.repackaged = f.repackaged || was.name != now.name
+		f.compareMarks("service "+was.name, was.name, contract.Pair[contract.Deprecation]{
+			f.was.markOfTopLevel(was.deprecation), home.markOfTopLevel(now.deprecation),
+		})
 		f.compareMethods(contract.Pair[*service]{was, now}, contract.Pair[*unit]{f.was, home})
 	}
 	f.run()

@@ -16,10 +16,14 @@ func (c *comparison) compareMethods(services contract.Pair[*service], units cont
 		i := slices.IndexFunc(current.methods, func(m method) bool { return m.name == was.name })
 		if i < 0 {
 			change.Kind, change.Before, change.Summary, change.New = contract.TypeRemoved, "rpc", "rpc "+name+" was removed", units[contract.New].place(current.at)
+			change.Deprecation = units[contract.Old].markOfMethod(services[contract.Old], was)
 			c.add(breaksBothWays(change, "its callers get an error"))
 			continue
 		}
 		now := current.methods[i]
+		c.compareMarks("rpc "+name, name, contract.Pair[contract.Deprecation]{
+			units[contract.Old].markOfMethod(services[contract.Old], was), units[contract.New].markOfMethod(current, now),
+		})
 		change.New = units[contract.New].place(now.at)
 		describe := func(what, before, after string) contract.Change {
 			change.Before, change.After = what+" "+before, what+" "+after

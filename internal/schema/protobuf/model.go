@@ -33,6 +33,10 @@ type file struct {
 	symbols    map[string]*definition
 	extensions []*field
 	services   []*service
+
+	deprecation *deprecation
+	// hasDeprecations is set when the file or anything in it has one.
+	hasDeprecations bool
 }
 
 type fileImport struct {
@@ -51,11 +55,12 @@ func (f *file) place(at span) contract.Origin {
 
 // definition is a message or an enum.
 type definition struct {
-	file     *file
-	name     string
-	at       span
-	isEnum   bool
-	topLevel bool
+	file        *file
+	name        string
+	at          span
+	isEnum      bool
+	topLevel    bool
+	deprecation *deprecation
 	// mapEntry marks the message that a map field implies.
 	mapEntry, messageSet, markedRoot bool
 	closed                           bool
@@ -113,6 +118,7 @@ type field struct {
 	oneof    string
 	// fallback is the stated default: a number in plain notation, a name, or a string's bytes.
 	fallback          *string
+	deprecation       *deprecation
 	at                span
 	number            int32
 	kind              protoreflect.Kind
@@ -133,14 +139,16 @@ func qualify(scope, name string) string {
 }
 
 type service struct {
-	name    string
-	at      span
-	methods []method
+	name        string
+	at          span
+	methods     []method
+	deprecation *deprecation
 }
 
 type method struct {
 	name, idempotency string
 	at, idempotencyAt span
+	deprecation       *deprecation
 	// types and streams are those of the request and of the response.
 	types   [2]string
 	streams [2]bool

@@ -102,6 +102,7 @@ func (b *builder) build() {
 			b.imports = append(b.imports, fileImport{n.Name.AsString(), n.Public != nil, b.span(n)})
 		}
 	}
+	b.deprecation = b.deprecationOf(d.GetOptions(), nil)
 	inForce := b.options(d.GetOptions(), defaultsOf(d.GetSyntax()))
 	for _, m := range d.GetMessageType() {
 		b.message(m, b.pkg, inForce).topLevel = true
@@ -127,6 +128,7 @@ func (b *builder) add(name string, at ast.Node) *definition {
 func (b *builder) message(m *descriptorpb.DescriptorProto, scope string, inherited settings) *definition {
 	node := b.result.MessageNode(m)
 	d := b.add(qualify(scope, m.GetName()), node.MessageName())
+	d.deprecation = b.deprecationOf(m.GetOptions(), node)
 	inForce := b.options(m.GetOptions(), inherited)
 	d.mapEntry, d.messageSet, d.reservedNames = m.GetOptions().GetMapEntry(), inForce.messageSet, m.GetReservedName()
 	if scope == b.pkg {
@@ -189,6 +191,7 @@ func (b *builder) field(declared *descriptorpb.FieldDescriptorProto, scope strin
 		delimited: own.delimited || declared.GetType() == descriptorpb.FieldDescriptorProto_TYPE_GROUP,
 	}
 	b.define(f.fullName(), f.at)
+	f.deprecation = b.deprecationOf(declared.GetOptions(), b.result.FieldNode(declared))
 	if f.typeName == "" {
 		f.kind = protoreflect.Kind(declared.GetType())
 	}
@@ -218,6 +221,7 @@ func (b *builder) enum(e *descriptorpb.EnumDescriptorProto, scope string, inheri
 		at = node.Name
 	}
 	d := b.add(qualify(scope, e.GetName()), at)
+	d.deprecation = b.deprecationOf(e.GetOptions(), b.result.EnumNode(e))
 	d.isEnum, d.closed, d.reservedNames = true, b.options(e.GetOptions(), inherited).closed, e.GetReservedName()
 	for _, r := range e.GetReservedRange() {
 		d.reservedRanges = append(d.reservedRanges, numberRange{int64(r.GetStart()), int64(r.GetEnd())})
@@ -240,6 +244,7 @@ func (b *builder) service(declared *descriptorpb.ServiceDescriptorProto) {
 	}
 	s := &service{name: qualify(b.pkg, declared.GetName()), at: b.span(at)}
 	b.define(s.name, s.at)
+	s.deprecation = b.deprecationOf(declared.GetOptions(), b.result.ServiceNode(declared))
 	for _, m := range declared.GetMethod() {
 		at := b.span(b.result.MethodNode(m).GetName())
 		own := b.options(m.GetOptions(), settings{idempotencyAt: at})
@@ -247,6 +252,7 @@ func (b *builder) service(declared *descriptorpb.ServiceDescriptorProto) {
 			name: m.GetName(), at: at, idempotency: own.idempotency, idempotencyAt: own.idempotencyAt,
 			types: [2]string{m.GetInputType(), m.GetOutputType()}, streams: [2]bool{m.GetClientStreaming(), m.GetServerStreaming()},
 		}
+		rpc.deprecation = b.deprecationOf(m.GetOptions(), b.result.MethodNode(m))
 		b.define(qualify(s.name, rpc.name), rpc.at)
 		s.methods = append(s.methods, rpc)
 	}

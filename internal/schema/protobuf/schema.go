@@ -44,6 +44,11 @@ func (*Schema) Language() *contract.Language { return Language }
 // Alternatives implements contract.Schema. A message is one kind, whatever oneofs it has.
 func (*Schema) Alternatives() []contract.Alternative { return nil }
 
+// HasDeprecations implements contract.Schema.
+func (s *Schema) HasDeprecations() bool {
+	return slices.ContainsFunc(s.closure, func(u *unit) bool { return u.hasDeprecations })
+}
+
 // References implements contract.Schema. A Set knows itself which types are in use.
 func (s *Schema) References() []contract.Reference { return []contract.Reference{{Target: s.Place()}} }
 
@@ -105,7 +110,7 @@ func (built shapes) ofMessage(n named) *contract.Shape {
 		return built[n.definition]
 	}
 	s := contract.NewShape(contract.Object)
-	s.Name, built[n.definition] = n.name, s
+	s.Name, s.Deprecation, built[n.definition] = n.name, n.mark(), s
 	switch {
 	case n.isEnum:
 		s.Types = contract.String
@@ -123,7 +128,10 @@ func (built shapes) ofMessage(n named) *contract.Shape {
 				s.Fields = append(s.Fields, &contract.Field{Origin: m.place(), Name: m.oneof, Required: true, Shape: contract.NewShape(contract.Object)})
 			}
 			// A field that is there counts as required: proto3 has no other way to say so.
-			s.Fields = append(s.Fields, &contract.Field{Origin: m.place(), Name: m.name, Required: true, Shape: built.ofField(m)})
+			s.Fields = append(s.Fields, &contract.Field{
+				Origin: m.place(), Name: m.name, Required: true,
+				Deprecation: m.mark(), Shape: built.ofField(m),
+			})
 		}
 	}
 	return s

@@ -1,0 +1,63 @@
+package contract
+
+import "slices"
+
+// WalkWith visits each pair of fields that two shapes have at the same path, in any branches that
+// may describe the same value. Where holds the shapes that have them. The path is valid only during
+// the visit.
+func (s *Shape) WalkWith(other *Shape, visit func(path []string, where Pair[*Shape], fields Pair[*Field])) {
+	seen := map[Pair[*Shape]]bool{}
+	var walk func(a, b *Shape, path []string)
+	walk = func(a, b *Shape, path []string) {
+		pair := Pair[*Shape]{a, b}
+		if a.isLeaf() || b.isLeaf() || seen[pair] {
+			return
+		}
+		seen[pair] = true
+		theirs := b.fieldsByName()
+		for _, own := range a.Fields {
+			if match := theirs[own.Name]; match != nil {
+				inner := append(path, own.Name) //nolint:gocritic // siblings take turns in one buffer
+				visit(inner, pair, Pair[*Field]{own, match})
+				walk(own.Shape, match.Shape, inner)
+			}
+		}
+		for _, own := range a.Elements {
+			for _, match := range b.Elements {
+				walk(own, match, append(path, Element))
+			}
+		}
+		for _, branch := range slices.Concat(a.Choices...) {
+			if !branch.excludes(b) {
+				walk(branch, b, path)
+			}
+		}
+		for _, branch := range slices.Concat(b.Choices...) {
+			if !a.excludes(branch) {
+				walk(a, branch, path)
+			}
+		}
+	}
+	walk(s, other, make([]string, 0, 8))
+}
+
+func (s *Shape) isLeaf() bool { return s == nil || len(s.Fields)+len(s.Elements)+len(s.Choices) == 0 }
+
+func (s *Shape) fieldsByName() map[string]*Field {
+	fields := make(map[string]*Field, len(s.Fields))
+	for _, f := range s.Fields {
+		fields[f.Name] = f
+	}
+	return fields
+}
+
+// excludes reports whether a constant of the shape is none of the values that another allows there.
+func (s *Shape) excludes(other *Shape) bool {
+	return slices.ContainsFunc(s.Fields, func(own *Field) bool {
+		if len(own.Shape.Values) != 1 {
+			return false
+		}
+		theirs := other.field(own.Name)
+		return theirs != nil && theirs.Shape.Values != nil && !slices.Contains(theirs.Shape.Values, own.Shape.Values[0])
+	})
+}

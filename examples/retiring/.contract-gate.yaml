@@ -1,0 +1,2 @@
+compatibility:
+  allow: [enum-value-added]

@@ -1,0 +1,3 @@
+type: object
+properties:
+  state: {enum: [packed, sent, lost]}
