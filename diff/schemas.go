@@ -68,7 +68,7 @@ func (d *differ) runQueue() {
 		for _, context := range d.queue.jobs[i].users {
 			for _, change := range changes {
 				if !context.mayHaveHeld(change.Kind) && !context.wasSentAlready(change) {
-					d.record(d.inContext(change, context))
+					d.record(d.weighed(inContext(change, context)))
 				}
 			}
 		}
@@ -127,7 +127,7 @@ var bindingKinds = map[contract.Part]contract.ChangeKind{
 }
 
 // inContext returns what a change to a schema means for the part of a message that it describes.
-func (d *differ) inContext(each contract.Change, context Context) Change {
+func inContext(each contract.Change, context Context) Change {
 	change := Change{Change: each, Context: context, Edit: edits[each.Kind]}
 	if context.root != "" && each.Element != "" && !strings.HasPrefix(each.Element+".", context.root+".") {
 		// Any other file may spell out a type of the same name within its own.
@@ -153,6 +153,12 @@ func (d *differ) inContext(each contract.Change, context Context) Change {
 	if change.Kind != each.Kind {
 		change.Routines = nil
 	}
+	return change
+}
+
+// weighed returns a change to a schema with what the catalog knows of it: whether it is a
+// retirement, and whom it hurts.
+func (d *differ) weighed(change Change) Change {
 	d.retire(&change)
 	d.weighConsumers(&change)
 	return change

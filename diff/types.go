@@ -31,7 +31,7 @@ func (d *differ) compareTypes() {
 			context.Paths[contract.New] = now.Path
 		}
 		for _, each := range compared.Changes {
-			change := d.inContext(each, context)
+			change := d.weighed(inContext(each, context))
 			if AdditiveOutcome(each.Kind) != Pass {
 				change.Twin = compared.HasTwin(each.Element)
 				d.guardUses(change, compared, files[contract.Old])
