@@ -24,7 +24,8 @@ var (
 	// endsInVersion matches 1.0.0, 2.1.0-rc.1 and order.v2, whose last dot starts no extension.
 	endsInVersion = regexp.MustCompile(`(^|[-_])v?\d+(\.\d+)+(-(alpha|beta|rc|draft)[.\d]*)?$|\.v\d+(\.\d+)*$`)
 	// conventional matches the names that tools and people have settled on for other things, and hashes.
-	conventional = regexp.MustCompile(`^(\.|[A-Z][A-Z_-]+$|[A-Z][a-z]+file$|[0-9a-f]{32,}$)`)
+	conventional = regexp.MustCompile(`^(\.|[A-Z][A-Z_-]+$|[0-9a-f]{32,}$|` +
+		`(Make|Docker|Container|Jenkins|Vagrant|Gem|Rake|Proc|Pod|Pip|Tilt)file$)`)
 	// ofPrograms matches a path in a folder of executables.
 	ofPrograms = regexp.MustCompile(`(^|/)(s?bin|libexec)/`)
 )

@@ -28,6 +28,13 @@ type Cache struct {
 	contents  shelf[*content]
 }
 
+// IdentifiersOf returns what finds the schemas of a revision by their IDs, without loading it. A
+// fault in reading shows when it is loaded.
+func (c *Cache) IdentifiersOf(revision *source.Revision) syntax.Identifiers {
+	noneListed := func(string) bool { return false }
+	return schema.NewIdentifiers(syntax.NewTree(revision, &c.files, nil), &c.schemas, noneListed)
+}
+
 // parseAhead parses the next revision's version of a file, if that is worth it.
 func (l *loader) parseAhead(c *candidate) {
 	const large = 64 << 10
@@ -105,7 +112,7 @@ func (l *loader) wouldRead(other *loader, reader *syntax.Reader) bool {
 		}
 	}
 	for lookup, holder := range reader.Sought {
-		if l.tree.Identifiers.Holder(lookup) != holder { // equal files share their nodes
+		if l.tree.Holder(lookup) != holder { // equal files share their nodes
 			return false
 		}
 	}

@@ -46,6 +46,8 @@ type Config struct {
 	// Mirrors maps URL prefixes to folders, and ImportRoots are where imports start from.
 	Mirrors     map[string]string
 	ImportRoots []string
+	// Published, if set, finds the schema at a URL that no file of the revision has for its ID.
+	Published func(id, from string) *syntax.Node
 	// Problems asks also for the faults that only lint reports, which take time to find.
 	Problems bool
 }
@@ -66,6 +68,8 @@ type Project struct {
 	Contracts []Contract
 	// Skipped returns the files that look like contracts and were not taken.
 	Skipped func() []Skipped
+	// Identifiers finds the revision's schemas by their IDs.
+	Identifiers syntax.Identifiers
 	// Opaque are the files that MayBeOpaque excused.
 	Opaque []string
 	// PathOf returns the path that a key stands for in this revision, and KeyOf the reverse.
@@ -110,9 +114,11 @@ func Load(ctx context.Context, revision *source.Revision, config Config, cache *
 	}
 	l.tree = syntax.NewTree(revision, &l.cache.files, config.Mirrors)
 	l.tree.Identifiers = schema.NewIdentifiers(l.tree, &l.cache.schemas, l.isListed)
+	l.tree.Published = config.Published
 	l.schemas = schema.NewLibrary(l.tree, &l.cache.schemas, config.ImportRoots)
 	l.asyncapi = &asyncapi.Loader{Tree: l.tree, Schemas: l.schemas, Check: config.Problems}
 	p := &Project{Catalog: &contract.Catalog{Open: l.open}, Revision: revision, PathOf: l.pathOf, KeyOf: l.keyOf}
+	p.Identifiers = l.tree.Identifiers
 	p.Skipped = sync.OnceValue(func() []Skipped { return l.skipped(p.Contracts) })
 	p.Err = func() error { return cmp.Or(ctx.Err(), l.tree.Err()) }
 

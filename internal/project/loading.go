@@ -54,6 +54,7 @@ func (r *Run) fitToHead(place Place, loading *load.Config) {
 	mirrors := maps.Clone(r.Head.loading.Mirrors)
 	maps.Copy(mirrors, loading.Mirrors)
 	loading.Mirrors = mirrors
+	loading.Published = r.Head.Own.Identifiers.Holder
 	loading.MayBeOpaque = func(name string) bool {
 		key, _ := load.Under(place.Folder, name)
 		return !r.Head.has(key) && r.Head.Revision.IsFile(path.Join(r.Head.Folder, key))

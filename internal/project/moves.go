@@ -124,11 +124,3 @@ func isIgnored(r *source.Revision, name string) bool {
 	apart, _ := r.FilesUnder(path.Dir(name)) // a submodule or a linked folder has a list of its own
 	return !slices.Contains(apart, name)
 }
-
-// rootOf returns the folder from which the keys of the older of two compared sides start.
-func rootOf(older, newer Place) string {
-	if len(older.Paths) == 1 && len(newer.Paths) == 1 {
-		return older.Paths[0]
-	}
-	return older.Folder
-}

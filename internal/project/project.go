@@ -129,7 +129,7 @@ func Pair(ctx context.Context, older, newer Place, settings Settings) (*Run, err
 				loading.RootKey = path.Base(newer.Paths[0])
 			}
 		}
-		loading.StillGuarded = load.BuiltIn(older.Revision, rootOf(older, newer))
+		r.fitToOther(older, newer, &loading)
 		return r.load(ctx, place, loading)
 	}
 	r.judgeBy(r.Config, older.Folder)
@@ -162,6 +162,7 @@ func Change(ctx context.Context, base, head Place, settings Settings) (*Run, err
 		current.Selections = append(current.Selections, earlier.Selections...)
 	}
 	current.StillGuarded = load.BuiltIn(base.Revision, base.Folder)
+	current.Published = r.publishedBefore(base, head, base.Folder, head.Folder)
 	r.cache.Next = base.Revision
 	// Head goes first, because reading it tells which of the base's files need no reading.
 	if r.Head, err = r.load(ctx, head, current); err != nil {

@@ -130,7 +130,7 @@ func (r *Reader) Deref(n *Node) (*Node, *contract.Gap) {
 // before one that has it for an ID.
 func (r *Reader) Resolve(ref *Node) (*Node, *contract.Gap) {
 	if r.Tree.Identifiers != nil && !r.LeadsToFile(ref) {
-		holder := r.Identified(ref.File, r.Tree.Identifiers.Meant(ref))
+		holder := r.Identified(ref, r.Tree.Identifiers.Meant(ref))
 		if holder != nil {
 			return r.Descend(ref, holder)
 		}

@@ -32,6 +32,8 @@ type Tree struct {
 	Mirrors map[string]string
 	// Identifiers, if set, lets a reference that leads to no file find its target by ID.
 	Identifiers Identifiers
+	// Published, if set, is a Holder for the URLs that no file of the revision has for its ID.
+	Published func(id, from string) *Node
 
 	cache *Cache
 	files parallel.Memo[string, opened]

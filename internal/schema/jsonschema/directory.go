@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
+	"io/fs"
 	"maps"
 	"path"
 	"slices"
@@ -30,7 +31,7 @@ type Directory struct {
 	tree    *syntax.Tree
 	cache   *Cache
 	holders func() map[string][]*syntax.Node
-	chosen  parallel.Memo[syntax.Lookup, *syntax.Node]
+	chosen  parallel.Memo[[2]string, *syntax.Node]
 }
 
 // NewDirectory returns the directory of a tree. Listed tells the files that may be schemas whatever
@@ -38,7 +39,11 @@ type Directory struct {
 func NewDirectory(tree *syntax.Tree, cache *Cache, listed func(path string) bool) *Directory {
 	d := &Directory{tree: tree, cache: cache}
 	d.holders = sync.OnceValue(func() map[string][]*syntax.Node {
-		names := slices.DeleteFunc(slices.Clone(tree.Paths()), func(name string) bool {
+		paths, err := tree.Revision.Files()
+		if !isClosed(err) {
+			tree.Fail(err)
+		}
+		names := slices.DeleteFunc(slices.Clone(paths), func(name string) bool {
 			return !syntax.HasValueExtension(name) && !filename.IsBare(name) && !listed(name)
 		})
 		holders := map[string][]*syntax.Node{}
@@ -58,21 +63,21 @@ func (*Directory) Meant(ref *syntax.Node) []string {
 }
 
 // Holder implements syntax.Identifiers.
-func (d *Directory) Holder(lookup syntax.Lookup) *syntax.Node {
-	holders := d.holders()[lookup.ID]
+func (d *Directory) Holder(id, from string) *syntax.Node {
+	holders := d.holders()[id]
 	if len(holders) == 0 {
 		return nil
 	}
-	lookup.From = path.Dir(lookup.From) + "/" // the files of a folder all get the same answer
-	return d.chosen.Get(lookup, func() *syntax.Node {
+	folder := path.Dir(from) + "/" // its files all get the same answer
+	return d.chosen.Get([2]string{id, folder}, func() *syntax.Node {
 		return slices.MinFunc(holders, func(a, b *syntax.Node) int {
-			return cmp.Or(slices.Compare(rank(a, lookup.From), rank(b, lookup.From)), strings.Compare(a.File.Path, b.File.Path))
+			return cmp.Or(slices.Compare(rank(a, folder), rank(b, folder)), strings.Compare(a.File.Path, b.File.Path))
 		})
 	})
 }
 
-// rank is lowest for the likeliest of the schemas that have one ID: a whole file before a bundled
-// copy, then the nearest, then the project's own before a vendored one, then the least deep.
+// rank is lowest for the likeliest of the schemas that have one ID: the nearest, then the project's
+// own before a vendored one, then a whole file before a bundled copy, then the least deep.
 func rank(holder *syntax.Node, from string) []int {
 	name := holder.File.Path
 	bundled, vendored := 0, 0
@@ -82,15 +87,14 @@ func rank(holder *syntax.Node, from string) []int {
 	if filename.UnsearchedFolder(name) != "" {
 		vendored = 1
 	}
-	return []int{bundled, -syntax.SharedFolders(from, name), vendored, strings.Count(name, "/")}
+	return []int{-syntax.SharedFolders(from, name), vendored, bundled, strings.Count(name, "/")}
 }
 
 // heldBy returns the schemas of a file by their IDs. One that cannot be read holds none, so that
 // the references to it are reported.
 func (d *Directory) heldBy(name string) map[string]*syntax.Node {
 	file, err := d.tree.OpenIf(name, &d.cache.mentions, mentionsID)
-	_, filtered := errors.AsType[*source.FilterError](err)
-	if !filtered {
+	if !isClosed(err) {
 		d.tree.FailToRead(name, err)
 	}
 	if file == nil {
@@ -103,6 +107,13 @@ func (d *Directory) heldBy(name string) map[string]*syntax.Node {
 		}
 		return heldIn(root)
 	})
+}
+
+// isClosed reports whether an error is about files that this user may not read. A reference that
+// nothing here answers must not fail over them.
+func isClosed(err error) bool {
+	_, filtered := errors.AsType[*source.FilterError](err)
+	return filtered || errors.Is(err, fs.ErrPermission)
 }
 
 func mentionsID(text []byte) bool {

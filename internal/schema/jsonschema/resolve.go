@@ -208,7 +208,7 @@ func (c *Compiler) findResource(ref *syntax.Node, location string, dialect Diale
 	if !c.reader.LeadsToFile(ref) {
 		beside := c.besideByID(ref.File, location, base, wanted)
 		if beside == nil || statesAnotherID(beside, wanted) {
-			holder := c.reader.Identified(ref.File, idsMeantBy(ref, dialect))
+			holder := c.reader.Identified(ref, idsMeantBy(ref, dialect))
 			if holder != nil {
 				return holder, nil
 			}

@@ -80,34 +80,33 @@ type Exclusion struct {
 func (l *Library) Excluded(name string) Exclusion {
 	for folder := name; folder != "."; {
 		folder = path.Dir(folder)
-		var found Exclusion
-		for _, m := range l.modulesOf(path.Join(folder, bufModuleConfig)) {
-			if !isIn(m.root, name) {
-				continue
-			}
-			found = m.exclusion(name)
-			if found.Reason == "" { // modules may share a root and divide its files
-				return found
-			}
-		}
-		if found.Reason != "" {
-			return found
+		modules := slices.DeleteFunc(slices.Clone(l.modulesOf(path.Join(folder, bufModuleConfig))), func(m module) bool {
+			return !isIn(m.root, name)
+		})
+		if len(modules) > 0 {
+			return exclusionBy(modules, name)
 		}
 	}
 	return Exclusion{}
 }
 
-func (m module) exclusion(name string) Exclusion {
-	for _, folder := range m.excludes {
-		if isIn(folder, name) && isIn(m.root, folder) { // buf rejects one that is not inside the module
-			return Exclusion{folder, "`excludes` in " + m.config + " lists its folder"}
+// exclusionBy leaves a file out only if all its modules do. They may share a root and divide its files.
+func exclusionBy(modules []module, name string) Exclusion {
+	found := Exclusion{path.Dir(name), "`includes` in " + modules[0].config + " does not list its folder"}
+	holdsFile := func(folder string) bool { return isIn(folder, name) }
+	for _, m := range modules {
+		if len(m.includes) > 0 && !slices.ContainsFunc(m.includes, holdsFile) {
+			continue
 		}
+		i := slices.IndexFunc(m.excludes, func(folder string) bool {
+			return holdsFile(folder) && isIn(m.root, folder) // buf rejects one that is not inside the module
+		})
+		if i < 0 {
+			return Exclusion{}
+		}
+		found = Exclusion{m.excludes[i], "`excludes` in " + m.config + " lists its folder"}
 	}
-	included := slices.ContainsFunc(m.includes, func(folder string) bool { return isIn(folder, name) })
-	if len(m.includes) > 0 && !included {
-		return Exclusion{path.Dir(name), "`includes` in " + m.config + " does not list its folder"}
-	}
-	return Exclusion{}
+	return found
 }
 
 // isIn reports whether a path lies below a folder.
