@@ -7,7 +7,7 @@ import (
 	"github.com/contract-gate/contract-gate/diff"
 )
 
-// sinceBaselines adds to the known changes those that only a further baseline shows.
+// sinceBaselines adds to the known changes those that only a further baseline or a release shows.
 func (r *report) sinceBaselines(ctx context.Context, known []diff.Change) ([]diff.Change, error) {
 	for _, side := range r.options.Baselines {
 		place, err := side.snapshot()
@@ -26,5 +26,10 @@ func (r *report) sinceBaselines(ctx context.Context, known []diff.Change) ([]dif
 		r.Baselines = append(r.Baselines, place.Revision.Name)
 		known = slices.Concat(known, diff.Beyond(known, result.Changes, place.Revision.Name))
 	}
-	return known, nil
+	if !r.Touched {
+		return known, nil
+	}
+	fresh, tags, err := r.run.SinceReleases(ctx, known)
+	r.Baselines = append(r.Baselines, tags...)
+	return slices.Concat(known, fresh), err
 }

@@ -47,6 +47,8 @@ type Repository struct {
 	// Deepen, if set, fetches the history before a commit at which a shallow clone ends. Without
 	// it, a read that needs that history fails. Calls do not overlap.
 	Deepen func(commit string) error
+	// FetchTags, if set, fetches into a shallow clone at least the tags that match some globs.
+	FetchTags func(globs []string) error
 
 	ctx context.Context //nolint:containedctx // it ends the git processes that files are read through
 	env []string
@@ -211,7 +213,13 @@ func (r *Repository) workTree() (*Revision, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newRevision("the work tree", &workTreeStore{disk, sync.OnceValues(r.listWorkTree)}, r.format), nil
+	return r.newRevision("the work tree", &workTreeStore{disk, sync.OnceValues(r.listWorkTree)}), nil
+}
+
+func (r *Repository) newRevision(name string, s store) *Revision {
+	revision := newRevision(name, s, r.format)
+	revision.repository = r
+	return revision
 }
 
 func (r *Repository) listWorkTree() (workTreeListing, error) {
@@ -242,7 +250,7 @@ func (r *Repository) At(commit, name string) (*Revision, error) {
 	if err != nil {
 		return nil, err
 	}
-	revision := newRevision(name, s, r.format)
+	revision := r.newRevision(name, s)
 	revision.Commit, revision.tree = commit, s
 	return revision, nil
 }

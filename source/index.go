@@ -42,7 +42,7 @@ func (r *Repository) index() (*Revision, error) {
 			s.add(name, e)
 		}
 	}
-	return newRevision("the index", s, r.format), nil
+	return r.newRevision("the index", s), nil
 }
 
 // stagedEmptyFiles returns the empty files that a commit would hold.

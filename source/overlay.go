@@ -30,7 +30,7 @@ func (o Overlay) Snapshot() (*Revision, error) {
 	}
 	r := newRevision(under.Name, s, under.format)
 	r.Commit, r.Prefix, r.Foreign = under.Commit, under.Prefix, under.Foreign
-	r.tree = under.tree
+	r.tree, r.repository = under.tree, under.repository
 	return r, nil
 }
 

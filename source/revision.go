@@ -47,6 +47,8 @@ type Revision struct {
 
 	// tree is set for a commit, and leads to its history.
 	tree *gitStore
+	// repository is nil for a folder or memory.
+	repository *Repository
 
 	// store is nil in the zero Revision. Use contents.
 	store  store

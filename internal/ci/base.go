@@ -19,14 +19,14 @@ type Finder struct {
 }
 
 // Find returns the base. In order, it is the one that is named, the CI event's, the configured
-// branch, and the default branch. With Fetch, the repository goes on to fetch any history that a
-// later read needs.
+// branch, and the default branch. With Fetch, the repository goes on to fetch any history and tags
+// that a later read needs.
 func (f Finder) Find(named, configured string) (*source.Revision, error) {
 	if f.Repository == nil {
 		return nil, fmt.Errorf("no base to compare with: %w", source.ErrNoRepository)
 	}
 	if f.Fetch && f.Repository.Deepen == nil {
-		f.Repository.Deepen = f.historyFetcher()
+		f.Repository.Deepen, f.Repository.FetchTags = f.historyFetcher(), f.fetchTags
 	}
 	event, err := ReadEvent()
 	if err != nil {

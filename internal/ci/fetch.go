@@ -67,21 +67,26 @@ func cannotFetchBase(err error) error {
 // fetch applies depth only to a shallow clone, because it would make any other shallow.
 func (f Finder) fetch(depth string, refs ...string) error {
 	args := []string{"fetch", "--no-tags", "--no-recurse-submodules"}
-	if f.Repository.Shallow() {
+	if depth != "" && f.Repository.Shallow() {
 		args = append(args, depth)
 	}
 	args = append(append(args, "--end-of-options", "origin"), refs...)
-	_, err := f.Repository.Git(args...)
+	_, err := f.withOrigin(args...)
+	return err
+}
+
+// withOrigin runs a git command that contacts origin, and if that fails runs it with the token.
+func (f Finder) withOrigin(args ...string) (string, error) {
+	out, err := f.Repository.Git(args...)
 	server := os.Getenv("GITHUB_SERVER_URL")
 	if err == nil || f.Token == "" || server == "" {
-		return err
+		return out, err
 	}
 	// Through the environment, so that it shows in no list of processes and is stored nowhere.
 	header := "Authorization: basic " + base64.StdEncoding.EncodeToString([]byte("x-access-token:"+f.Token))
-	_, err = f.Repository.WithEnv(
+	return f.Repository.WithEnv(
 		"GIT_CONFIG_COUNT=1",
 		"GIT_CONFIG_KEY_0=http."+server+"/.extraheader",
 		"GIT_CONFIG_VALUE_0="+header,
 	).Git(args...)
-	return err
 }
