@@ -41,7 +41,8 @@ plan() {
   echo "key=contract-gate-$os-$arch-$id"
   echo "folder=$place"
   echo "binary=$place/contract-gate$suffix"
-  echo "go-version=$(sed -n 's/^go \([0-9]*\.[0-9]*\).*/\1/p' go.mod)"
+  # That patch release or a later one: an earlier one would fetch a second toolchain.
+  echo "go-version=~$(sed -n 's/^go \([0-9.]*\).*/\1/p' go.mod)"
   [ ! -x "$place/contract-gate$suffix" ] || echo "installed=true"
 }
 

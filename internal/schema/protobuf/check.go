@@ -50,6 +50,10 @@ func (c *checker) find(at span, subject, scope, name string) named {
 	if found.definition == nil && !slices.Contains(c.visible(), nil) {
 		c.invalid(at, subject+" type", c.suggestType(name), "there is no type %q", name)
 	}
+	if found.definition != nil && found.local && found.unit != c.unit {
+		help := "write `export` before that " + found.word()
+		c.invalid(at, subject+" type", help, "%s is local to %s", found.name, found.file.source.Path)
+	}
 	return found
 }
 
@@ -57,6 +61,12 @@ func (c *checker) suggestType(name string) string {
 	names := []string{"string", "bytes", "bool", "int32", "int64", "uint32", "uint64", "float", "double"}
 	for _, full := range slices.Sorted(maps.Keys(c.symbols)) {
 		names = append(names, shortName(full))
+	}
+	for i, imported := range c.imports {
+		target := c.imported()[i]
+		if imported.optionsOnly && target != nil && target.resolve(c.pkg, name).definition != nil {
+			return fmt.Sprintf("import %q without `option`, which brings no types", imported.path)
+		}
 	}
 	return cmp.Or(suggest.DidYouMean(name, names), "define it, or import the file that does")
 }
@@ -68,9 +78,13 @@ func (c *checker) checkImports() {
 		case target == nil && imported.path == c.path:
 			c.invalid(imported.at, subject, "remove the import", "the file imports itself")
 		case target == nil:
+			loss := "its types are compared by name only"
+			if imported.optionsOnly {
+				loss = "the names of custom options are not checked"
+			}
 			c.found = append(c.found, contract.Problem{
 				Origin: c.place(imported.at), Kind: contract.Unchecked, Subject: subject,
-				Message: fmt.Sprintf("the import %q is not in the repository, so its types are compared by name only", imported.path),
+				Message: fmt.Sprintf("the import %q is not in the repository, so %s", imported.path, loss),
 				Help:    "add the file, or name its folder under `proto-roots` in .contract-gate.yaml",
 			})
 		case target.library != nil && target.library.leadsTo(target.library.locate(c.path, imported.path), c.path, seen):

@@ -24,10 +24,11 @@ type optionNames struct {
 // checkCustomOptions reports each option in parentheses that is no extension. A missing import
 // may define any.
 func (c *checker) checkCustomOptions() {
-	if c.gap != nil || slices.Contains(c.visible(), nil) {
+	sources := c.optionSources()
+	if c.gap != nil || slices.Contains(sources, nil) {
 		return
 	}
-	names := optionNames{visible: c.visible(), extensions: map[string]bool{}}
+	names := optionNames{visible: sources, extensions: map[string]bool{}}
 	for _, u := range names.visible {
 		for _, x := range u.extensions {
 			names.extensions[x.fullName()] = true

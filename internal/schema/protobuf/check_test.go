@@ -21,7 +21,7 @@ func TestProblems(t *testing.T) {
 		"implicit default":   {edition + "message A { int32 a = 1 [features.field_presence = IMPLICIT, default = 3]; }", "", "cannot have a default"},
 		"default in a oneof": {edition + "option features.field_presence = IMPLICIT; message A { oneof o { int32 a = 1 [default = 3]; } }", "", ""},
 		"hidden name":        {proto3 + "message B { message C {} } message A { message B {} B.C c = 1; }", "", `no type "B.C"`},
-		"later edition":      {`edition = "2024";`, "", "cannot be read"},
+		"later edition":      {`edition = "2026";`, "", "cannot be read"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			p := open(files{"a.proto": test.text, "b.proto": test.imported})[0]

@@ -37,7 +37,9 @@ func link(f *file, name string, find func(string) *unit) *unit {
 		return units
 	})
 	u.visible = sync.OnceValue(func() []*unit {
-		return u.reach(func(from *unit, imported fileImport) bool { return from == u || imported.public })
+		return u.reach(func(from *unit, imported fileImport) bool {
+			return from == u && !imported.optionsOnly || imported.public
+		})
 	})
 	u.problems = sync.OnceValue(u.check)
 	return u
@@ -62,6 +64,14 @@ func (u *unit) reach(follow func(from *unit, imported fileImport) bool) []*unit 
 		return append(units, nil)
 	}
 	return units
+}
+
+// optionSources is visible for the names of custom options.
+func (u *unit) optionSources() []*unit {
+	if !slices.ContainsFunc(u.imports, func(imported fileImport) bool { return imported.optionsOnly }) {
+		return u.visible()
+	}
+	return u.reach(func(from *unit, imported fileImport) bool { return from == u || imported.public })
 }
 
 // closure returns the unit and all that it imports at any depth.

@@ -42,7 +42,9 @@ type file struct {
 type fileImport struct {
 	path   string
 	public bool
-	at     span
+	// optionsOnly is set for `import option`, which brings no types.
+	optionsOnly bool
+	at          span
 }
 
 func (f *file) place(at span) contract.Origin {
@@ -64,6 +66,8 @@ type definition struct {
 	// mapEntry marks the message that a map field implies.
 	mapEntry, messageSet, markedRoot bool
 	closed                           bool
+	// local is set when no other file may name it.
+	local bool
 
 	fields         []*field
 	values         []enumValue

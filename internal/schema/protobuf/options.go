@@ -13,11 +13,14 @@ import (
 	"github.com/contract-gate/contract-gate/internal/suggest"
 )
 
-// settings are the options that bear on the wire. Syntaxes differ only in their defaults.
+// settings are the options that bear on the wire, or on what is valid. Editions differ only in their defaults.
 type settings struct {
 	presence                  cardinality
 	utf8                      utf8Check
 	closed, packed, delimited bool
+	visibility                visibility
+	// styled is set when names must be in the style of edition 2024.
+	styled bool
 	// These are not inherited.
 	messageSet    bool
 	idempotency   string
@@ -26,12 +29,14 @@ type settings struct {
 	fallback      *descriptorpb.UninterpretedOption
 }
 
-func defaultsOf(syntax string) settings {
-	switch syntax {
-	case "proto3":
+func defaultsOf(edition descriptorpb.Edition) settings {
+	switch edition {
+	case descriptorpb.Edition_EDITION_PROTO3:
 		return settings{presence: implicit, packed: true, utf8: verified}
-	case "editions":
+	case edition2023:
 		return settings{presence: explicit, packed: true, utf8: verified}
+	case edition2024:
+		return settings{presence: explicit, packed: true, utf8: verified, visibility: exportTopLevel, styled: true}
 	}
 	return settings{presence: explicit, closed: true}
 }
@@ -56,11 +61,11 @@ func (b *builder) options(list optionList, s settings) settings {
 		switch name := parts[0].GetNamePart(); name {
 		case "features":
 			if len(parts) > 1 && !parts[1].GetIsExtension() {
-				b.setFeature(&s, option, parts[1].GetNamePart(), value)
+				b.setFeature(&s, list, option, parts[1].GetNamePart(), value)
 			}
 			for _, assignment := range featureAssignment.FindAllStringSubmatch(option.GetAggregateValue(), -1) {
 				if isFeature(assignment[1]) {
-					b.setFeature(&s, option, assignment[1], assignment[2])
+					b.setFeature(&s, list, option, assignment[1], assignment[2])
 				}
 			}
 		case "packed":
@@ -76,6 +81,7 @@ func (b *builder) options(list optionList, s settings) settings {
 			s.fallback = option
 		default:
 			b.checkOptionName(option, list.ProtoReflect().Descriptor(), name)
+			b.checkNotDropped(option, name)
 		}
 	}
 	return s
@@ -97,7 +103,7 @@ func (b *builder) checkOptionName(option *descriptorpb.UninterpretedOption, in p
 }
 
 func (b *builder) badOption(option *descriptorpb.UninterpretedOption, name, help, format string, args ...any) {
-	b.problems = append(b.problems, b.problem(b.span(b.result.OptionNode(option)), b.pkg+" option "+name, help, format, args...))
+	b.invalid(b.span(b.result.OptionNode(option)), b.pkg+" option "+name, help, format, args...)
 }
 
 func featureSet() protoreflect.MessageDescriptor {
@@ -106,12 +112,19 @@ func featureSet() protoreflect.MessageDescriptor {
 
 func isFeature(name string) bool { return featureSet().Fields().ByName(protoreflect.Name(name)) != nil }
 
-func (b *builder) setFeature(s *settings, option *descriptorpb.UninterpretedOption, name, value string) {
+func (b *builder) setFeature(s *settings, in optionList, option *descriptorpb.UninterpretedOption, name, value string) {
 	feature := b.checkOptionName(option, featureSet(), name)
 	if feature != nil && feature.Enum() != nil && feature.Enum().Values().ByName(protoreflect.Name(value)) == nil {
 		b.badOption(option, name, "name one of its values", "the feature %s cannot be %q", name, value)
 	}
+	if feature != nil {
+		b.checkFeatureUse(option, feature, in)
+	}
 	switch name {
+	case "default_symbol_visibility":
+		s.visibility = visibilities[value]
+	case "enforce_naming_style":
+		s.styled = value != "STYLE_LEGACY"
 	case "field_presence":
 		s.presence = map[string]cardinality{"EXPLICIT": explicit, "LEGACY_REQUIRED": required}[value]
 	case "enum_type":

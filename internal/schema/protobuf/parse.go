@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -18,8 +17,6 @@ import (
 	"github.com/contract-gate/contract-gate/contract"
 	"github.com/contract-gate/contract-gate/internal/syntax"
 )
-
-var laterEdition = regexp.MustCompile(`(?m)^\s*edition\s*=\s*["'](20(?:2[4-9]|[3-9]\d))["']`)
 
 // parse reads a text into a file, and keeps none of the syntax tree.
 func parse(source *contract.Source, holder *syntax.Node) *file {
@@ -38,7 +35,7 @@ func parse(source *contract.Source, holder *syntax.Node) *file {
 		f.fail(contract.Problem{
 			Origin: f.place(span{int32(edition[2]), int32(edition[3])}), Kind: contract.Unchecked,
 			Message: fmt.Sprintf("protobuf edition %s cannot be read, so this file is not checked", source.Text[edition[2]:edition[3]]),
-			Help:    "use proto2, proto3 or edition 2023",
+			Help:    "use proto2, proto3, or edition 2023 or 2024",
 		})
 		return f
 	}
@@ -52,12 +49,20 @@ func runParser(source *contract.Source) (_ parser.Result, err error) {
 			err = errors.New("the parser cannot make sense of it")
 		}
 	}()
-	handler := reporter.NewHandler(nil)
-	tree, err := parser.Parse("schema.proto", bytes.NewReader(source.Text), handler)
+	tree, err := parser.Parse("schema.proto", bytes.NewReader(source.Text), reporter.NewHandler(nil))
 	if err != nil {
 		return nil, err
 	}
-	return parser.ResultFromAST(tree, true, handler)
+	var fault error
+	stopAtFault := func(found reporter.ErrorWithPos) error {
+		if !refusesEdition2024(tree, found) {
+			fault = found
+		}
+		return fault
+	}
+	// The call fails for the refusal too.
+	result, _ := parser.ResultFromAST(tree, true, reporter.NewHandler(reporter.NewReporter(stopAtFault, nil)))
+	return result, fault
 }
 
 func (f *file) fail(problem contract.Problem) {
@@ -72,8 +77,9 @@ func (f *file) problem(at span, subject, help, format string, args ...any) contr
 
 type builder struct {
 	*file
-	result parser.Result
-	tree   *ast.FileNode
+	result  parser.Result
+	tree    *ast.FileNode
+	edition descriptorpb.Edition
 	// names holds every full name that the file defines, to find one that it defines twice.
 	names map[string]bool
 }
@@ -83,9 +89,13 @@ func (b *builder) span(n ast.Node) span {
 	return span{int32(info.Start().Offset), int32(info.End().Offset) + 1}
 }
 
+func (b *builder) invalid(at span, subject, help, format string, args ...any) {
+	b.problems = append(b.problems, b.problem(at, subject, help, format, args...))
+}
+
 func (b *builder) define(name string, at span) {
 	if b.names[name] {
-		b.problems = append(b.problems, b.problem(at, name+" twice", "rename one", "%s is defined twice", name))
+		b.invalid(at, name+" twice", "rename one", "%s is defined twice", name)
 	}
 	b.names[name] = true
 }
@@ -93,45 +103,59 @@ func (b *builder) define(name string, at span) {
 func (b *builder) build() {
 	d := b.result.FileDescriptorProto()
 	b.pkg, b.symbols, b.names = d.GetPackage(), map[string]*definition{}, map[string]bool{}
-	b.proto3 = d.GetSyntax() == "proto3"
+	b.proto3, b.edition = d.GetSyntax() == "proto3", editionOf(b.tree)
 	for _, declaration := range b.tree.Decls {
 		switch n := declaration.(type) {
 		case *ast.PackageNode:
 			b.pkgAt = b.span(n)
 		case *ast.ImportNode:
-			b.imports = append(b.imports, fileImport{n.Name.AsString(), n.Public != nil, b.span(n)})
+			imported := fileImport{path: n.Name.AsString(), public: n.Public != nil, at: b.span(n)}
+			imported.optionsOnly = n.Modifier != nil && n.Modifier.Val == "option"
+			b.checkImport(n, imported)
+			b.imports = append(b.imports, imported)
 		}
 	}
 	b.deprecation = b.deprecationOf(d.GetOptions(), nil)
-	inForce := b.options(d.GetOptions(), defaultsOf(d.GetSyntax()))
+	inForce := b.options(d.GetOptions(), defaultsOf(b.edition))
+	b.checkStyle(inForce, lowerSnake, "", b.pkg, b.pkgAt)
 	for _, m := range d.GetMessageType() {
-		b.message(m, b.pkg, inForce).topLevel = true
+		b.message(m, nil, inForce)
 	}
 	for _, e := range d.GetEnumType() {
-		b.enum(e, b.pkg, inForce).topLevel = true
+		b.enum(e, nil, inForce)
 	}
 	for _, x := range d.GetExtension() {
 		b.extensions = append(b.extensions, b.field(x, b.pkg, inForce))
 	}
 	for _, s := range d.GetService() {
-		b.service(s)
+		b.service(s, inForce)
 	}
 }
 
-func (b *builder) add(name string, at ast.Node) *definition {
-	d := &definition{file: b.file, name: name, at: b.span(at)}
+// add defines a type in a message, or with a nil parent at the top level.
+func (b *builder) add(parent *definition, name string, at ast.Node) *definition {
+	scope := b.pkg
+	if parent != nil {
+		scope = parent.name
+	}
+	name = qualify(scope, name)
+	d := &definition{file: b.file, name: name, at: b.span(at), topLevel: parent == nil}
 	b.define(name, d.at)
 	b.types, b.symbols[name] = append(b.types, d), d
 	return d
 }
 
-func (b *builder) message(m *descriptorpb.DescriptorProto, scope string, inherited settings) *definition {
+func (b *builder) message(m *descriptorpb.DescriptorProto, parent *definition, inherited settings) {
 	node := b.result.MessageNode(m)
-	d := b.add(qualify(scope, m.GetName()), node.MessageName())
+	d := b.add(parent, m.GetName(), node.MessageName())
 	d.deprecation = b.deprecationOf(m.GetOptions(), node)
 	inForce := b.options(m.GetOptions(), inherited)
 	d.mapEntry, d.messageSet, d.reservedNames = m.GetOptions().GetMapEntry(), inForce.messageSet, m.GetReservedName()
-	if scope == b.pkg {
+	b.setVisibility(d, parent, node, inForce.visibility)
+	if !d.mapEntry {
+		b.checkStyle(inForce, titleCase, outer(d.name), m.GetName(), d.at)
+	}
+	if d.topLevel {
 		comments := b.tree.NodeInfo(node).LeadingComments()
 		for i := range comments.Len() {
 			d.markedRoot = d.markedRoot || strings.Contains(comments.Index(i).RawText(), "@RootNode")
@@ -153,17 +177,20 @@ func (b *builder) message(m *descriptorpb.DescriptorProto, scope string, inherit
 			f.cardinality, f.delimited = implicit, false
 		}
 	}
+	for _, oneof := range m.GetOneofDecl() {
+		at := b.span(b.result.OneofNode(oneof).OneofName())
+		b.checkStyle(b.options(oneof.GetOptions(), inForce), lowerSnake, d.name, oneof.GetName(), at)
+	}
 	b.checkJSONNames(d, m.GetOptions())
 	for _, nested := range m.GetNestedType() {
-		b.message(nested, d.name, inForce)
+		b.message(nested, d, inForce)
 	}
 	for _, nested := range m.GetEnumType() {
-		b.enum(nested, d.name, inForce)
+		b.enum(nested, d, inForce)
 	}
 	for _, x := range m.GetExtension() {
 		b.extensions = append(b.extensions, b.field(x, d.name, inForce))
 	}
-	return d
 }
 
 // checkJSONNames keeps to proto3, since elsewhere a clash may be allowed.
@@ -191,6 +218,7 @@ func (b *builder) field(declared *descriptorpb.FieldDescriptorProto, scope strin
 		delimited: own.delimited || declared.GetType() == descriptorpb.FieldDescriptorProto_TYPE_GROUP,
 	}
 	b.define(f.fullName(), f.at)
+	b.checkStyle(own, lowerSnake, scope, f.name, f.at)
 	f.deprecation = b.deprecationOf(declared.GetOptions(), b.result.FieldNode(declared))
 	if f.typeName == "" {
 		f.kind = protoreflect.Kind(declared.GetType())
@@ -215,39 +243,45 @@ func (b *builder) field(declared *descriptorpb.FieldDescriptorProto, scope strin
 	return f
 }
 
-func (b *builder) enum(e *descriptorpb.EnumDescriptorProto, scope string, inherited settings) *definition {
+func (b *builder) enum(e *descriptorpb.EnumDescriptorProto, parent *definition, inherited settings) {
 	var at ast.Node = b.result.EnumNode(e)
 	if node, ok := at.(*ast.EnumNode); ok {
 		at = node.Name
 	}
-	d := b.add(qualify(scope, e.GetName()), at)
+	d := b.add(parent, e.GetName(), at)
+	scope, inForce := outer(d.name), b.options(e.GetOptions(), inherited)
 	d.deprecation = b.deprecationOf(e.GetOptions(), b.result.EnumNode(e))
-	d.isEnum, d.closed, d.reservedNames = true, b.options(e.GetOptions(), inherited).closed, e.GetReservedName()
+	d.isEnum, d.closed, d.reservedNames = true, inForce.closed, e.GetReservedName()
+	b.setVisibility(d, parent, b.result.EnumNode(e), inForce.visibility)
+	b.checkStyle(inForce, titleCase, scope, e.GetName(), d.at)
 	for _, r := range e.GetReservedRange() {
 		d.reservedRanges = append(d.reservedRanges, numberRange{int64(r.GetStart()), int64(r.GetEnd())})
 	}
 	for _, v := range e.GetValue() {
 		value := enumValue{v.GetName(), v.GetNumber(), b.span(b.result.EnumValueNode(v))}
 		b.define(qualify(scope, value.name), value.at) // values are siblings of their enum
+		b.checkStyle(b.options(v.GetOptions(), inForce), upperSnake, scope, value.name, value.at)
 		d.values = append(d.values, value)
 	}
 	if first := d.values[0]; !d.closed && first.number != 0 {
 		b.problems = append(b.problems, b.problem(first.at, d.name+" zero", "put a value numbered 0 first", "the first value of the open enum %s is not 0", d.name))
 	}
-	return d
 }
 
-func (b *builder) service(declared *descriptorpb.ServiceDescriptorProto) {
+func (b *builder) service(declared *descriptorpb.ServiceDescriptorProto, inherited settings) {
 	var at ast.Node = b.result.ServiceNode(declared)
 	if node, ok := at.(*ast.ServiceNode); ok {
 		at = node.Name
 	}
 	s := &service{name: qualify(b.pkg, declared.GetName()), at: b.span(at)}
 	b.define(s.name, s.at)
+	inForce := b.options(declared.GetOptions(), inherited)
+	b.checkStyle(inForce, titleCase, b.pkg, declared.GetName(), s.at)
 	s.deprecation = b.deprecationOf(declared.GetOptions(), b.result.ServiceNode(declared))
 	for _, m := range declared.GetMethod() {
 		at := b.span(b.result.MethodNode(m).GetName())
-		own := b.options(m.GetOptions(), settings{idempotencyAt: at})
+		own := b.options(m.GetOptions(), settings{idempotencyAt: at, styled: inForce.styled})
+		b.checkStyle(own, titleCase, s.name, m.GetName(), at)
 		rpc := method{
 			name: m.GetName(), at: at, idempotency: own.idempotency, idempotencyAt: own.idempotencyAt,
 			types: [2]string{m.GetInputType(), m.GetOutputType()}, streams: [2]bool{m.GetClientStreaming(), m.GetServerStreaming()},

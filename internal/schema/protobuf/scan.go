@@ -49,6 +49,10 @@ func isNamePart(c byte) bool {
 
 const importWord = "import"
 
+func isImportModifier(word string) bool {
+	return word == "public" || word == "weak" || word == "option"
+}
+
 // scanImports returns the imports of a text, without their places.
 func scanImports(text []byte) (imports []fileImport) {
 	var open *fileImport
@@ -56,8 +60,8 @@ func scanImports(text []byte) (imports []fileImport) {
 		switch {
 		case open != nil && (word[0] == '"' || word[0] == '\''):
 			open.path += string(bytes.Trim(word, `"'`))
-		case open != nil && open.path == "" && (string(word) == "public" || string(word) == "weak"):
-			open.public = string(word) == "public"
+		case open != nil && open.path == "" && isImportModifier(string(word)):
+			open.public, open.optionsOnly = string(word) == "public", string(word) == "option"
 		case string(word) == importWord:
 			imports = append(imports, fileImport{})
 			open = &imports[len(imports)-1]

@@ -21,7 +21,7 @@ func TestChangesAcrossFiles(t *testing.T) {
 	const (
 		numeric, textual = proto3 + "message M { int64 x = 1; }", proto3 + "message M { string x = 1; }"
 		user             = proto3 + `import "m.proto"; message U { M m = 1; }`
-		unreadable       = `edition = "2024"; package p; message M {}`
+		unreadable       = `edition = "2026"; package p; message M {}`
 		service          = proto3 + `import "google/protobuf/empty.proto"; service S { rpc G(google.protobuf.Empty) returns (google.protobuf.Empty); }`
 		retyped          = "field-retyped breaks/breaks "
 		unproven         = "compatibility-unproven unknown/unknown "
