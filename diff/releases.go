@@ -88,9 +88,13 @@ func (r *Releases) Since(release *contract.Catalog, name string, options Options
 	return fresh, unread
 }
 
+// Ignores reports whether a release would show the same as the last one if only a file differed.
+func (r *Releases) Ignores(key, path string) bool { return r.touched.ignores(key, path) }
+
 // removals are for the base to judge: it knows what was deprecated, and what it lacks is gone already.
 var removals = []contract.ChangeKind{
 	contract.TopicRemoved, contract.ProducerRemoved, contract.MessageRemoved, contract.SchemaRemoved, contract.TypeRemoved,
+	contract.Retired, contract.SunsetAdvanced,
 }
 
 // isOpen reports whether a change is about something on which the base has not had the last word.

@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/contract-gate/contract-gate/contract"
@@ -19,6 +20,12 @@ type touched struct {
 	types bool
 	// numbers tells apart the compiled contracts. A cache gives equal ones the same address.
 	numbers map[any]uint64
+	// needed holds the paths on which the rest of the last release depends, once it is narrowed.
+	needed map[string]bool
+	// faulty is set when that has a fault, which a change to any file might mend.
+	faulty bool
+	// topics is set when a document differs.
+	topics bool
 }
 
 func newTouched(catalogs contract.Pair[*contract.Catalog], result *Result) *touched {
@@ -40,7 +47,7 @@ func newTouched(catalogs contract.Pair[*contract.Catalog], result *Result) *touc
 		}
 		t.services[service.Key], t.keys[service.Path] = service, service.Key
 		if result.Predecessors[service] != service {
-			t.paths[service.Path] = true
+			t.paths[service.Path], t.topics = true, true
 		}
 	}
 	return t
@@ -52,6 +59,7 @@ func (t *touched) narrow(release *contract.Catalog) (narrowed *contract.Catalog,
 	narrowed = &contract.Catalog{
 		Types: release.Types, Unreadable: release.Unreadable, Open: release.Open, Referenced: release.Referenced,
 	}
+	t.needed, t.faulty = map[string]bool{}, false
 	count := func(compiled any) {
 		if t.numbers[compiled] == 0 {
 			t.numbers[compiled] = uint64(len(t.numbers) + 1)
@@ -69,6 +77,7 @@ func (t *touched) narrow(release *contract.Catalog) (narrowed *contract.Catalog,
 			was = now // a higher major version is another schema
 		default:
 			count(was.Content())
+			t.need(was.Uses(), was.Content().Problems)
 		}
 		narrowed.Files = append(narrowed.Files, was)
 	}
@@ -83,6 +92,7 @@ func (t *touched) narrow(release *contract.Catalog) (narrowed *contract.Catalog,
 			was = now
 		default:
 			count(was)
+			t.need(was.Uses, was.Problems)
 		}
 		narrowed.Services = append(narrowed.Services, was)
 	}
@@ -90,6 +100,24 @@ func (t *touched) narrow(release *contract.Catalog) (narrowed *contract.Catalog,
 		count([2]string{document.Key, document.What})
 	}
 	return narrowed, digest
+}
+
+func (t *touched) need(paths map[string]bool, problems []contract.Problem) {
+	maps.Copy(t.needed, paths)
+	isUnread := func(p contract.Problem) bool { return p.Kind == contract.InvalidSchema || p.Kind == contract.Unchecked }
+	t.faulty = t.faulty || slices.ContainsFunc(problems, isUnread)
+}
+
+// ignores reports whether narrow would put head's contract in a file's place, whatever it held.
+func (t *touched) ignores(key, path string) bool {
+	file, service := t.files[key], t.services[key]
+	switch {
+	case t.faulty || t.needed[path]:
+		return false
+	case file != nil:
+		return !t.paths[file.Path] && (!file.InSet || !t.types)
+	}
+	return service != nil && !t.topics
 }
 
 // sharesTopic reports whether a document meets one that the change touches.

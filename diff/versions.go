@@ -99,17 +99,17 @@ func deletedFrom(earlier, current *shelf, origins map[string]string) []*versione
 // compareStep compares two versions as if the later had been written over the earlier.
 func (d *differ) compareStep(step contract.Pair[*versioned]) []Change {
 	was, now := step[contract.Old], step[contract.New]
-	options := d.Options
-	options.VersionOf, options.PathInBase = nil, nil
-	options.PolicyFor = func(topic, _ string) Policy { return d.policyFor(topic, d.pathInBase(now.key, now.path)) }
 	var changes []Change
 	switch {
 	case was.language() != now.language():
-		changes = inContexts(step, options, languageChange(step))
+		changes = d.inContexts(step, languageChange(step))
 	case was.file != nil && was.file.InSet:
 		keys := contract.Pair[string]{was.key, now.key}
-		changes = inContexts(step, options, was.catalog.Types.CompareFile(now.catalog.Types, keys)...)
+		changes = d.inContexts(step, was.catalog.Types.CompareFile(now.catalog.Types, keys)...)
 	default:
+		options := d.Options
+		options.VersionOf, options.PathInBase = nil, nil
+		options.PolicyFor = func(topic, _ string) Policy { return d.policyFor(topic, d.pathInBase(now.key, now.path)) }
 		catalogs := d.catalogsOf(step)
 		changes = Catalogs(catalogs[contract.Old], catalogs[contract.New], options).Changes
 	}
@@ -127,12 +127,13 @@ func (d *differ) compareStep(step contract.Pair[*versioned]) []Change {
 	return changes
 }
 
-func inContexts(step contract.Pair[*versioned], options Options, found ...contract.Change) (changes []Change) {
+func (d *differ) inContexts(step contract.Pair[*versioned], found ...contract.Change) (changes []Change) {
 	was, now := step[contract.Old], step[contract.New]
-	context := Context{File: now.key, Paths: contract.Pair[string]{was.path}, Policy: options.PolicyFor("", "")}
+	context := Context{File: now.key, Paths: contract.Pair[string]{was.path}}
+	context.Policy = d.policyFor("", d.pathInBase(now.key, now.path))
 	for _, each := range found {
 		each.New = each.New.Or(now.source.Start())
-		changes = append(changes, inContext(each, context))
+		changes = append(changes, d.weighed(inContext(each, context)))
 	}
 	return changes
 }

@@ -26,6 +26,7 @@ func (r *report) sinceBaselines(ctx context.Context, known []diff.Change) ([]dif
 		r.Baselines = append(r.Baselines, place.Revision.Name)
 		known = slices.Concat(known, diff.Beyond(known, result.Changes, place.Revision.Name))
 	}
+	r.run.NoteUncomparedVersions()
 	if !r.Touched {
 		return known, nil
 	}

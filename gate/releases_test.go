@@ -92,6 +92,7 @@ func TestHeadMustSuitEachRelease(t *testing.T) {
 	titled := func(fields ...string) string { return `{"title": "P", ` + jsonSchema("", fields...)[1:] }
 	const text = `kg="type": "string", "default": ""`
 	const deprecated = `x-deprecated: true, address`
+	const sunset = `"deprecated": true, "x-sunset": "2001-01-01", `
 	other := tree{"q.avsc": record("Q")}
 	for name, c := range map[string]struct {
 		config string
@@ -130,6 +131,23 @@ func TestHeadMustSuitEachRelease(t *testing.T) {
 			{"a.yaml": strings.Replace(sends("kg")["a.yaml"], "address", deprecated, 1)},
 			{"a.yaml": "", "q.avsc": record("Q", "a:int")},
 		}, nil},
+		"a field is retired": {"", []tree{
+			{"p.json": jsonSchema("", "id", "kg")},
+			{"p.json": jsonSchema("", "id", `kg=`+sunset+`"type": "integer", "default": 0`)},
+			{"p.json": jsonSchema("", "id")},
+		}, nil},
+		"a schema is retired": {"", []tree{
+			edited(other, tree{"p.json": jsonSchema("", "id")}),
+			{"p.json": "{" + sunset + jsonSchema("", "id")[1:]},
+			{"p.json": "", "q.avsc": record("Q", "a:int")},
+		}, nil},
+		"only a shared file tells two releases apart": {backward, []tree{
+			{"p.json": jsonSchema("", "id", `kg="$ref": "kg.json"`), "kg.json": `{"type": "integer"}`},
+			{"notes.txt": "x"},
+			{"kg.json": `{"type": "string"}`},
+			{"p.json": jsonSchema("", "id")},
+			{"p.json": jsonSchema("", "id", "kg")},
+		}, []string{"p.json field-retyped: since v3, "}},
 		"a release needs what the base has a default for": {"compatibility: {mode: forward}", []tree{
 			{"p.avsc": strings.Replace(record("P", "kg:int"), `, "default": 0`, "", 1)}, parcel("kg:int"), parcel(),
 		}, []string{"p.avsc field-removed: since v1, "}},

@@ -211,6 +211,10 @@ func TestVersionsOfProtobufFilesAndDocuments(t *testing.T) {
 			"", tree{"p/1.0.proto": protoFile("p", both)}, tree{"p/1.1.proto": protoFile("p", "message K { int32 a = 1; }")},
 			[]string{"p/1.1.proto type-removed: since version 1.0, "},
 		},
+		"a field is retired": {
+			"", tree{"p/1.0.proto": protoFile("p", "message P {\n// x-sunset: 2001-01-01\nint32 a = 1 [deprecated = true]; }")},
+			tree{"p/1.1.proto": protoFile("p", "message P { reserved 1; }")}, nil,
+		},
 		"a new major": {"", one, tree{"proto/v2/p.proto": protoFile("p.v2", "message Q {}")}, nil},
 		"another language": {
 			"", tree{"p/1.0.proto": protoFile("p", both)}, tree{"p/1.1.json": small},
@@ -226,6 +230,17 @@ func TestVersionsOfProtobufFilesAndDocuments(t *testing.T) {
 			tree{"b/1.1.yaml": service("b", "1.1.0", "receive", small)}, nil,
 		},
 	})
+}
+
+func TestWhatVersionsDoesNotCoverIsNamed(t *testing.T) {
+	config := `versions: ["{name}/{version}.json", "old/{version}.avsc"]`
+	report := change{config, tree{"p/1.0.json": jsonSchema("", "id")}, tree{
+		"p/1.1.json": `{"note": "no schema"}`, "p/1.2.json": jsonSchema("", "id"),
+	}, nil}.check(t)
+	want := []string{"p/1.1.json fits `versions` but is no contract", "old/{version}.avsc, under `versions`"}
+	if !slices.EqualFunc(report.Notices, want, strings.HasPrefix) {
+		t.Errorf("have %q, want %q", report.Notices, want)
+	}
 }
 
 func TestEachVersionsBreakHasItsOwnFingerprint(t *testing.T) {

@@ -114,3 +114,20 @@ func (r *Repository) TagsBefore(commit string, tags []Tag) ([]Tag, error) {
 	}
 	return slices.DeleteFunc(slices.Clone(tags), func(tag Tag) bool { return later[tagPrefix+tag.Name] }), err
 }
+
+// ChangesBetween returns, by commit, the files in which each tag differs from the one before it in a list.
+func (r *Repository) ChangesBetween(tags []Tag) (map[string][]StagedFile, error) {
+	var steps []Merged
+	for i := 1; i < len(tags); i++ {
+		steps = append(steps, Merged{ID: tags[i].Commit, Parent: tags[i-1].Commit})
+	}
+	if len(steps) == 0 {
+		return nil, nil
+	}
+	err := r.listChanges(steps)
+	changes := make(map[string][]StagedFile, len(steps))
+	for _, step := range steps {
+		changes[step.ID] = step.Files
+	}
+	return changes, err
+}

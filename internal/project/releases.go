@@ -35,21 +35,12 @@ func (r *Run) SinceReleases(ctx context.Context, known []diff.Change) (fresh []d
 	if err != nil {
 		return nil, nil, err
 	}
-	compared := map[string]bool{r.Base.Revision.Commit: true}
-	for _, tag := range tags {
+	for _, tag := range slices.Backward(tags) {
 		names = append(names, tag.Name)
-		if compared[tag.Commit] {
-			continue
-		}
-		compared[tag.Commit] = true
-		changes, err := r.sinceRelease(ctx, releases, repository, tag)
-		if err != nil {
-			return nil, nil, fmt.Errorf("cannot compare with the release %s: %w", tag.Name, err)
-		}
-		fresh = append(fresh, changes...)
 	}
-	slices.Reverse(names)
-	return fresh, names, nil
+	walk := &releaseWalk{Run: r, releases: releases, repository: repository}
+	fresh, err = walk.through(ctx, tags)
+	return fresh, names, err
 }
 
 func (r *Run) releaseTags(repository *source.Repository) ([]source.Tag, error) {
@@ -72,26 +63,74 @@ func (r *Run) releaseTags(repository *source.Repository) ([]source.Tag, error) {
 	return repository.TagsBefore(head.Commit, tags) // a past commit owes nothing to the releases after it
 }
 
-func (r *Run) sinceRelease(
-	ctx context.Context, releases *diff.Releases, repository *source.Repository, tag source.Tag,
-) ([]diff.Change, error) {
-	revision, err := repository.At(tag.Commit, tag.Name)
+// releaseWalk goes through the releases from the oldest on.
+type releaseWalk struct {
+	*Run
+	releases   *diff.Releases
+	repository *source.Repository
+	// last is the release that was loaded last.
+	last *Side
+}
+
+func (w *releaseWalk) through(ctx context.Context, tags []source.Tag) (fresh []diff.Change, err error) {
+	seen := map[string]bool{w.Base.Revision.Commit: true}
+	tags = slices.DeleteFunc(slices.Clone(tags), func(tag source.Tag) bool {
+		known := seen[tag.Commit]
+		seen[tag.Commit] = true
+		return known
+	})
+	changed, err := w.repository.ChangesBetween(tags)
 	if err != nil {
 		return nil, err
 	}
-	place := Place{Revision: revision, Folder: r.Head.Folder}
-	if r.Base.Revision.Repository() == repository {
-		place.Folder = r.Base.Folder
+	for _, tag := range tags {
+		changes, err := w.visit(ctx, tag, changed[tag.Commit])
+		if err != nil {
+			return nil, fmt.Errorf("cannot compare with the release %s: %w", tag.Name, err)
+		}
+		fresh = append(fresh, changes...)
 	}
-	loaded := len(r.loaded)
-	release, err := r.Baseline(ctx, place)
+	return fresh, nil
+}
+
+// visit takes a release with the files in which it differs from the one before.
+func (w *releaseWalk) visit(ctx context.Context, tag source.Tag, changed []source.StagedFile) ([]diff.Change, error) {
+	same, err := w.changesNothing(changed)
+	if same || err != nil {
+		return nil, err
+	}
+	revision, err := w.repository.At(tag.Commit, tag.Name)
 	if err != nil {
 		return nil, err
 	}
-	changes, unread := releases.Since(release.Catalog, tag.Name, r.diffOptions(release))
+	place := Place{Revision: revision, Folder: w.Head.Folder}
+	if w.Base.Revision.Repository() == w.repository {
+		place.Folder = w.Base.Folder
+	}
+	loaded := len(w.loaded)
+	w.last, err = w.Baseline(ctx, place)
+	if err != nil {
+		return nil, err
+	}
+	changes, unread := w.releases.Since(w.last.Catalog, tag.Name, w.diffOptions(w.last))
 	for _, place := range unread {
-		r.Notice("%s could not be read in %s, so it was not compared", place.Position(), tag.Name)
+		w.Notice("%s could not be read in %s, so it was not compared", place.Position(), tag.Name)
 	}
-	r.loaded = r.loaded[:loaded] // hundreds of tags must not stay in memory
-	return changes, release.Own.Err()
+	w.loaded = slices.Delete(w.loaded, loaded, len(w.loaded)) // hundreds of tags must not stay in memory
+	return changes, w.last.Own.Err()
+}
+
+// changesNothing reports whether some changed files leave the last release as it was for this run.
+func (w *releaseWalk) changesNothing(changed []source.StagedFile) (bool, error) {
+	const worthReading = 200 // looking into more files takes longer than loading the release
+	if w.last == nil {
+		return false, nil
+	}
+	changed = slices.DeleteFunc(changed, func(file source.StagedFile) bool {
+		return !file.Link && w.releases.Ignores(w.last.Own.KeyOf(file.Path), file.Path)
+	})
+	if len(changed) > worthReading {
+		return false, nil
+	}
+	return ChangesNoContract(w.repository, changed)
 }
