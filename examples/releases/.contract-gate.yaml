@@ -1,0 +1,2 @@
+compatibility: {mode: backward}
+releases: "v*"

@@ -1,0 +1,1 @@
+versions: ["schemas/{name}/{version}.yaml"]

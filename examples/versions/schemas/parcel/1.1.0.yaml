@@ -1,0 +1,7 @@
+$schema: http://json-schema.org/draft-07/schema#
+$id: /parcel/1.1.0
+type: object
+required: [id]
+properties:
+  id: {type: string}
+  kg: {type: integer, default: 0}
