@@ -104,6 +104,10 @@ func payload(d *document, n *syntax.Node) {
 	if ref := n.Ref(); ref != nil && strings.HasPrefix(ref.Text, "#/components/messages/") && strings.Count(ref.Text, "/") == 3 {
 		d.invalid(ref, "payload", "refer to a schema, such as "+ref.Text+"/payload", "%q is a message, not a schema", ref.Text)
 	}
+	if d.version < v30 && isWrapper(d.compiler.Target(n)) {
+		d.invalid(n, "wrapper", "make the schema itself the payload, and put schemaFormat beside that",
+			"a payload wraps its schema only from AsyncAPI 3 on")
+	}
 }
 
 func headers(d *document, n *syntax.Node) {

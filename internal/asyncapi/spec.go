@@ -97,16 +97,20 @@ func operationForms(message, channel form) (operation, trait, reply, replyAddres
 
 // messageChoice is a 2.x message, or a oneOf of them.
 func messageChoice(message form) form {
-	var choice form
-	several := objectOf("a choice of messages", fields{"oneOf": required(listOf(func(d *document, n *syntax.Node) { choice(d, n) }))})
-	choice = func(d *document, n *syntax.Node) {
+	several := objectOf("a choice of messages", fields{"oneOf": required(listOf(func(d *document, n *syntax.Node) {
+		if target, _ := d.Deref(n); target.Get("oneOf") != nil {
+			d.invalid(target.Get("oneOf"), "nested", "list its messages in the outer oneOf", "a oneOf of messages cannot hold another")
+		} else {
+			message(d, n)
+		}
+	}))})
+	return func(d *document, n *syntax.Node) {
 		if target, _ := d.Deref(n); target.Get("oneOf") != nil {
 			several(d, n)
 		} else {
 			message(d, n)
 		}
 	}
-	return choice
 }
 
 var specification = sync.OnceValue(func() form {

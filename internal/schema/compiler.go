@@ -20,11 +20,16 @@ type Compiler struct {
 	home    *syntax.File
 	json    *jsonschema.Compiler
 	sharing []*sharedFile
+	// extendsOthers is set when its schemas may be subtypes of those in a file that documents share.
+	extendsOthers bool
 }
 
 // Compiler returns the compiler of a document, which reports to its reader.
 func (l *Library) Compiler(reader, quiet *syntax.Reader, document *syntax.File) *Compiler {
-	return &Compiler{reader: reader, quiet: quiet, library: l, home: document, json: jsonschema.NewCompiler(reader)}
+	c := &Compiler{reader: reader, quiet: quiet, library: l, home: document, json: jsonschema.NewCompiler(reader)}
+	root, _ := document.Parse() // the reader reports a fault
+	c.extendsOthers = c.json.Adopt(root.At("components", "schemas").Members(), quiet)
+	return c
 }
 
 // Finish hands the reader what was found in the files that documents share. It must wait until
@@ -60,7 +65,7 @@ func (c *Compiler) trail(at *syntax.Node) trail {
 			break
 		}
 		c.reader.Resolve(t.last.Ref()) // for the files and components that it uses
-		plain = plain && t.last.Get("$schema") == nil
+		plain = plain && t.last.Get("$schema") == nil && t.last.Get("nullable") == nil
 		if t.foreign == nil && next.File != c.home && plain {
 			t.foreign = next
 		}

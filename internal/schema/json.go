@@ -52,7 +52,7 @@ type sharedFile struct {
 
 func (c *Compiler) jsonSchema(at *syntax.Node, t trail, format string) contract.Schema {
 	dialect := dialectOf(format)
-	if t.foreign == nil || dialect >= jsonschema.Draft2019 { // there, what stands beside a $ref counts
+	if t.foreign == nil || c.extendsOthers || dialect >= jsonschema.Draft2019 { // there, what stands beside a $ref counts
 		return c.json.Compile(at, dialect)
 	}
 	shared := c.library.shared.Get(t.foreign.File, func() *sharedFile {

@@ -47,8 +47,8 @@ func (c *Compiler) admit(n *node, member *syntax.Node) (keywordSpec, bool) {
 		if spec.id < kwDefault { // the others assert nothing in any draft, so nothing is lost
 			c.slip(member, "name a draft that has it in $schema, or remove it", "%s has no effect in %s", member.Name, n.dialect)
 		}
-	case n.dialect < Draft2019 && spec.id > kwRef && spec.id < kwDefault && n.at.Ref() != nil:
-		if spec.id != kwType && spec.id != kwNullable { // generators repeat these two, harmlessly
+	case n.dialect < Draft2019 && spec.id > kwRef && spec.id < kwNullable && n.at.Ref() != nil:
+		if spec.id != kwType { // generators repeat it, harmlessly
 			c.slip(member, "put the $ref inside allOf", "%s has no effect beside $ref in %s", member.Name, n.dialect)
 		}
 	default:
@@ -248,6 +248,7 @@ func (c *Compiler) checkSamples(n *node) {
 	check := func(what string, sample *syntax.Node) {
 		if c.samples == nil {
 			c.samples = newLowerer()
+			c.samples.lenient = true
 		}
 		value := sample.Value()
 		if evaluate(c.samples.lower(n), value) != solver.No {

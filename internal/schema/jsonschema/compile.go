@@ -14,6 +14,14 @@ type Compiler struct {
 	schemas map[*node]*Schema
 	indexes map[*syntax.Node]*resourceIndex
 	scopes  map[scope]*scope
+	// families holds the subtypes of each schema with a discriminator, and children the definitions
+	// of each file by what they extend.
+	families map[*syntax.Node]*family
+	children map[*syntax.Node]map[*syntax.Node][]*syntax.Node
+	// adopted holds the schemas of the document by what they extend, in whichever file.
+	adopted map[*syntax.Node][]*syntax.Node
+	// putOff is what the running Compile must do once all its nodes are made.
+	putOff []func()
 	// fresh are the nodes that the running Compile has made.
 	fresh []*node
 	// samples is where examples and defaults are checked.
@@ -24,6 +32,7 @@ type nodeKey struct {
 	at      *syntax.Node
 	scope   *scope
 	dialect Dialect
+	role    role
 }
 
 // NewCompiler returns a compiler that follows references through a reader and reports to it.
@@ -31,6 +40,8 @@ func NewCompiler(reader *syntax.Reader) *Compiler {
 	return &Compiler{
 		reader: reader, nodes: map[nodeKey]*node{}, schemas: map[*node]*Schema{},
 		indexes: map[*syntax.Node]*resourceIndex{}, scopes: map[scope]*scope{},
+		families: map[*syntax.Node]*family{}, children: map[*syntax.Node]map[*syntax.Node][]*syntax.Node{},
+		adopted: map[*syntax.Node][]*syntax.Node{},
 	}
 }
 
@@ -38,9 +49,15 @@ func NewCompiler(reader *syntax.Reader) *Compiler {
 // the rest can still be compared.
 func (c *Compiler) Compile(at *syntax.Node, dialect Dialect) *Schema {
 	root := c.compile(at, dialectAround(at, dialect), nil)
+	for _, complete := range c.putOff {
+		complete()
+	}
+	c.putOff = nil
 	c.cutLoops()
 	for _, n := range c.fresh {
-		c.checkSamples(n)
+		if n.role == asBase || c.families[n.at] == nil { // a parent's samples need not name a subtype
+			c.checkSamples(n)
+		}
 	}
 	c.fresh = c.fresh[:0]
 	root = root.target()
@@ -51,22 +68,34 @@ func (c *Compiler) Compile(at *syntax.Node, dialect Dialect) *Schema {
 }
 
 func (c *Compiler) compile(at *syntax.Node, dialect Dialect, outer *scope) *node {
+	return c.compileAs(asValue, at, dialect, outer)
+}
+
+func (c *Compiler) compileAs(as role, at *syntax.Node, dialect Dialect, outer *scope) *node {
 	dialect = dialectAt(at, dialect)
+	f := c.familyOf(at, dialect)
+	if as == asBase && f == nil && at.Get("nullable") == nil && at.Ref() == nil {
+		as = asValue // the two are the same
+	}
 	inner := c.enter(at, dialect, outer)
-	key := nodeKey{at, inner, dialect}
+	key := nodeKey{at, inner, dialect, as}
 	if known := c.nodes[key]; known != nil {
 		return known
 	}
-	n := &node{at: at, dialect: dialect, keywords: make([]keyword, 0, len(at.Members()))}
+	n := &node{at: at, dialect: dialect, role: as, keywords: make([]keyword, 0, len(at.Members()))}
 	c.nodes[key] = n
 	c.fresh = append(c.fresh, n)
+	if f != nil && as == asValue {
+		c.compileParent(n, f, inner)
+		return n
+	}
 	if at.Kind != syntax.Map && at.Kind != syntax.Bool {
 		c.flaw(n, at, "write a mapping such as {type: string}", "a schema must be a mapping or a boolean, not %s", at.Kind)
 	}
 	var definitions []*syntax.Node
 	for _, member := range at.Members() {
 		switch spec, ok := c.admit(n, member); {
-		case !ok:
+		case !ok || f != nil && member == f.union:
 		case spec.id == kwDefinitions:
 			definitions = append(definitions, member.Items...)
 		default:
@@ -74,10 +103,9 @@ func (c *Compiler) compile(at *syntax.Node, dialect Dialect, outer *scope) *node
 		}
 	}
 	c.checkSlips(n)
-	if !n.cyclic {
-		n.hash = n.hashWith((*node).digest)
-	}
-	n.done = true
+	c.checkDiscriminator(n)
+	n.admitNull()
+	n.finish()
 	for _, definition := range definitions {
 		c.compile(definition, dialect, inner)
 	}
@@ -95,7 +123,8 @@ func (c *Compiler) addKeyword(n *node, spec keywordSpec, at *syntax.Node, dynami
 			return
 		}
 		dialect := dialectAround(target, n.dialect)
-		k.subs = []*node{c.compile(target, dialect, c.enter(resourceRoot(target, dialect), dialect, dynamic))}
+		inner := c.enter(resourceRoot(target, dialect), dialect, dynamic)
+		k.subs = []*node{c.compileAs(c.roleOf(at, n, target, dialect), target, dialect, inner)}
 	case aSchemaList, aSchemaMap, aPatternMap:
 		subs = at.Items
 	case aDependencyMap:
@@ -111,12 +140,24 @@ func (c *Compiler) addKeyword(n *node, spec keywordSpec, at *syntax.Node, dynami
 	for _, sub := range subs {
 		k.subs = append(k.subs, c.compile(sub, n.dialect, dynamic))
 	}
+	n.add(k)
+}
+
+func (n *node) add(k keyword) {
 	for _, sub := range k.subs {
 		n.cyclic = n.cyclic || sub.cyclic || !sub.done
 		n.annotated = n.annotated || sub.annotated
 	}
 	n.annotated = n.annotated || slices.Contains(searchedAnnotations, k.id)
 	n.keywords = append(n.keywords, k)
+}
+
+func (n *node) finish() *node {
+	if !n.cyclic {
+		n.hash = n.hashWith((*node).digest)
+	}
+	n.done = true
+	return n
 }
 
 // cutLoops reports the references that come back to a schema without going into the value, which

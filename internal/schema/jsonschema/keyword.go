@@ -174,6 +174,8 @@ type keyword struct {
 	id   keywordID
 	at   *syntax.Node
 	subs []*node
+	// selection is set for the union of a discriminator's subtypes.
+	selection *selection
 }
 
 // sub returns the keyword's only subschema, or nil for an absent keyword.

@@ -18,6 +18,8 @@ type lowerer struct {
 	// the plain ones.
 	demands map[*node][]solver.Formula
 	variant string
+	// lenient is set where real messages are checked, and not schemas compared.
+	lenient bool
 }
 
 func newLowerer() *lowerer {
@@ -99,9 +101,9 @@ func (t *lowerer) lowerKeyword(n *node, k *keyword) solver.Formula {
 	case kwAllOf:
 		return t.And(t.lowerAll(k.subs)...)
 	case kwAnyOf:
-		return t.Or(t.lowerAll(k.subs)...)
+		return t.Or(append(t.lowerAll(k.subs), t.unselected(k.selection))...)
 	case kwOneOf:
-		return t.And(t.Or(t.lowerAll(k.subs)...), t.overlap(k.subs).Not())
+		return t.Or(t.And(t.Or(t.lowerAll(k.subs)...), t.overlap(k.subs).Not()), t.unselected(k.selection))
 	case kwNot:
 		return t.lower(k.sub()).Not()
 	case kwIf, kwDependencies:

@@ -16,6 +16,7 @@ type node struct {
 	// gap is set when a reference could not be followed. The node then asserts something unknown.
 	gap     *contract.Gap
 	dialect Dialect
+	role    role
 	// cyclic is set when a cycle can be reached from here. Only other nodes have their hash.
 	cyclic bool
 	done   bool

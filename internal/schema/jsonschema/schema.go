@@ -32,6 +32,7 @@ func newSchema(root *node) *Schema {
 		explainer:  sync.OnceValue(func() explainer { return newExplainer(root, nil) }),
 		assertion: sync.OnceValue(func() solver.Formula {
 			t := newLowerer()
+			t.lenient = true
 			defer t.ExpandAll()
 			return t.lower(root)
 		}),
