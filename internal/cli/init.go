@@ -3,8 +3,6 @@ package cli
 import (
 	"fmt"
 	"path/filepath"
-	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -12,15 +10,9 @@ import (
 	"github.com/contract-gate/contract-gate/gate"
 	"github.com/contract-gate/contract-gate/internal/adopt"
 	"github.com/contract-gate/contract-gate/internal/atomicfile"
+	"github.com/contract-gate/contract-gate/internal/backtest"
 	"github.com/contract-gate/contract-gate/internal/config"
-	"github.com/contract-gate/contract-gate/internal/syntax"
-	"github.com/contract-gate/contract-gate/reporters"
-	"github.com/contract-gate/contract-gate/rules"
-	"github.com/contract-gate/contract-gate/source"
 )
-
-// graceDays is how long init's own waivers last.
-const graceDays = 90
 
 func initCommand() *cobra.Command {
 	return &cobra.Command{
@@ -36,70 +28,39 @@ func initialize(w *workspace) error {
 	if err != nil {
 		return err
 	}
-	head, folder := sideOf(place), filepath.Join(root, place.Folder)
+	folder := filepath.Join(root, place.Folder)
 	if existing := configIn(folder); existing != "" {
 		return fmt.Errorf("%s exists already, and init overwrites nothing; remove it to start again", filepath.Base(existing))
 	}
-	catalog, _, err := gate.Load(w.ctx, head, gate.Options{})
-	if err != nil {
-		return err
-	}
-	settings := adopt.Infer(catalog)
-	under := func(text []byte) gate.Options {
-		return gate.Options{Config: &gate.ConfigFile{Name: config.FileNames[0], Data: text}}
-	}
-	today, err := gate.Lint(w.ctx, head, under([]byte(adopt.Render(settings))))
-	if err != nil {
-		return err
-	}
-	if len(today.Findings) > 0 {
-		settings = append(settings, adopt.Setting{Key: "only-new", Value: "true", Because: fmt.Sprintf(
-			"`contract-gate lint` has %s today; those are counted, and only new ones fail", reporters.Count(len(today.Findings), "finding"))})
-	}
-	text := []byte(adopt.Render(settings))
-	var said strings.Builder
-	for _, s := range settings {
-		fmt.Fprintf(&said, "%s: %s\n    %s\n", s.Key, reporters.Clean(s.Value), s.Because)
-	}
 	base, _, _, baseErr := (&check{}).sides(w, nil)
-	if baseErr != nil {
-		base = gate.Side{Revision: source.Texts("an empty base", nil)}
-		fmt.Fprintf(&said, "note: %s\n", reporters.Clean(baseErr.Error()))
-	}
-	report, err := gate.Check(w.ctx, base, head, under(text))
-	if err == nil {
-		text, err = waiveUncommitted(text, report, &said)
-	}
-	if err == nil {
-		err = atomicfile.Create(filepath.Join(folder, config.FileNames[0]), text)
-	}
+	request := adopt.Request{Revision: place.Revision, Folder: place.Folder, Base: base, History: historyOf(w, place.Folder)}
+	proposal, err := adopt.Propose(w.ctx, request)
 	if err != nil {
 		return err
 	}
-	shown, _ := relative(w.cwd, filepath.Join(folder, config.FileNames[0]))
-	return write(fmt.Appendf(nil, "%swrote %s; commit it, and run: contract-gate check\n", said.String(), shown))
+	if baseErr != nil {
+		proposal.Notes = append(proposal.Notes, baseErr.Error())
+	}
+	name := filepath.Join(folder, config.FileNames[0])
+	if err := atomicfile.Create(name, proposal.Config()); err != nil {
+		return err
+	}
+	shown, _ := relative(w.cwd, name)
+	return write(fmt.Appendf(nil, "%swrote %s; commit it, and run: contract-gate check\n", proposal.Summary(), shown))
 }
 
-// waiveUncommitted waives the lint errors that only-new cannot excuse, because the base does not
-// have those contracts yet. A break is never waived.
-func waiveUncommitted(text []byte, report *finding.Report, said *strings.Builder) ([]byte, error) {
-	expires, waived, breaks := time.Now().UTC().AddDate(0, 0, graceDays), map[string]bool{}, 0
-	var entries strings.Builder
-	for _, f := range report.Findings {
-		if f.Severity == finding.Error && f.Drift != nil {
-			breaks++
-		} else if f.Severity == finding.Error && !waived[f.Fingerprint()] {
-			waived[f.Fingerprint()] = true
-			entries.WriteString("  - " + config.WaiverEntry(finding.Waiver{Fingerprint: f.Fingerprint(), Reason: "there before the gate: " + f.Rule, Expires: expires}) + "\n")
-		}
+// historyOf returns what checks a project's last merged commits, or nil if it has none.
+func historyOf(w *workspace, folder string) func(gate.Options, int) (*finding.Backtest, error) {
+	repository, err := w.repository(w.cwd)
+	if err == nil {
+		_, err = repository.Commit("HEAD")
 	}
-	if len(waived) > 0 {
-		text = fmt.Appendf(text, "\n# Errors in contracts that the base does not have yet. Remove these once it has them.\nwaivers:\n%s", entries.String())
-		fmt.Fprintf(said, "waivers: %d\n    for errors in contracts that %s does not have yet\n", len(waived), report.Base)
+	if err != nil {
+		return nil
 	}
-	if breaks > 0 {
-		fmt.Fprintf(said, "note: this branch has %s already, which check will show\n", reporters.Count(breaks, "breaking change"))
+	return func(options gate.Options, commits int) (*finding.Backtest, error) {
+		request := backtest.Request{Repository: repository, Commits: commits, Project: gate.Side{Folder: folder}}
+		request.Options = options
+		return runBacktest(w, request)
 	}
-	_, err := config.Parse(syntax.NewFile(config.FileNames[0], config.FileNames[0], text), rules.Builtin())
-	return text, err
 }

@@ -1,0 +1,111 @@
+package adopt
+
+import (
+	"context"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/contract-gate/contract-gate/contract"
+	"github.com/contract-gate/contract-gate/finding"
+	"github.com/contract-gate/contract-gate/gate"
+	"github.com/contract-gate/contract-gate/internal/glob"
+	"github.com/contract-gate/contract-gate/internal/load"
+	"github.com/contract-gate/contract-gate/internal/parallel"
+	"github.com/contract-gate/contract-gate/internal/schema"
+	"github.com/contract-gate/contract-gate/internal/syntax"
+	"github.com/contract-gate/contract-gate/reporters"
+)
+
+// entry is a contract's file.
+type entry struct {
+	// path starts at the project's folder, as the config's do.
+	path   string
+	source *contract.Source
+	// file is set for a schema file, and service for a document that can be read.
+	file    *contract.File
+	service *contract.Service
+	// pkg is the package or namespace that it declares, and version the version.
+	pkg, version string
+	// uses holds the paths of the files that it depends on.
+	uses []string
+	// fault is set if it does not parse.
+	fault *contract.Problem
+}
+
+func (e *entry) isDocument() bool { return e.file == nil }
+
+// folders returns the names of the folders on the way to the file.
+func (e *entry) folders() []string {
+	steps := strings.Split(e.path, "/")
+	return steps[:len(steps)-1]
+}
+
+// survey loads the project under the settings so far.
+func (a *adoption) survey(ctx context.Context) (err error) {
+	a.catalog, _, err = gate.Load(ctx, a.head(), a.options())
+	if err != nil {
+		return err
+	}
+	schemas := slices.DeleteFunc(slices.Clone(a.catalog.Files), func(f *contract.File) bool { return f.Language == nil })
+	a.contracts = parallel.Map(schemas, a.entryOf)
+	for _, s := range a.catalog.Services {
+		e := &entry{path: s.Key, source: s.Source, service: s, version: s.Version.Value, uses: a.inProject(s.Uses)}
+		a.contracts = append(a.contracts, e)
+	}
+	for _, document := range a.catalog.Unreadable {
+		a.contracts = append(a.contracts, &entry{path: document.Key, source: document.Source, fault: &document.Problem})
+	}
+	a.contracts = slices.DeleteFunc(a.contracts, func(e *entry) bool { return path.IsAbs(e.path) }) // outside the project
+	slices.SortFunc(a.contracts, func(a, b *entry) int { return strings.Compare(a.path, b.path) })
+	return nil
+}
+
+func (a *adoption) entryOf(file *contract.File) *entry {
+	content := file.Content()
+	e := &entry{path: file.Key, source: file.Source, file: file, pkg: schema.Package(file), uses: a.inProject(file.Uses())}
+	if len(content.Definitions) > 0 {
+		e.version = semanticVersion.FindString(content.Definitions[0].ID)
+	}
+	if len(content.Problems) > 0 && !parses(file.Source) {
+		e.fault = &content.Problems[0]
+	}
+	return e
+}
+
+func parses(source *contract.Source) bool {
+	return schema.Parses(syntax.NewFile(source.Path, source.Path, source.Text))
+}
+
+// inProject returns those of a revision's paths that are in the project, from its folder.
+func (a *adoption) inProject(paths map[string]bool) (inside []string) {
+	for _, name := range slices.Sorted(maps.Keys(paths)) {
+		rest, is := load.Under(a.Folder, name)
+		if is {
+			inside = append(inside, rest)
+		}
+	}
+	return inside
+}
+
+// matching returns the contracts that some globs of the config match.
+func matching(contracts []*entry, globs ...string) []*entry {
+	return those(contracts, func(e *entry) bool { return glob.MatchesFile(globs, e.path) })
+}
+
+func those[T any](all []T, wanted func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(all), func(each T) bool { return !wanted(each) })
+}
+
+// examplesOf counts some contracts, and names the first.
+func examplesOf(contracts []*entry) string {
+	if len(contracts) == 1 {
+		return contracts[0].path
+	}
+	return reporters.Count(len(contracts), "contract") + ", such as " + contracts[0].path
+}
+
+const mostNamed = 3
+
+func someOf(names []string) string { return finding.List(names, mostNamed) }

@@ -1,0 +1,209 @@
+package adopt
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/contract-gate/contract-gate/internal/glob"
+	"github.com/contract-gate/contract-gate/internal/load"
+	"github.com/contract-gate/contract-gate/internal/schema"
+	"github.com/contract-gate/contract-gate/internal/syntax"
+)
+
+const stages = "alpha|beta|draft|dev|development|experimental|preview|unstable"
+
+var (
+	// stagedVersion is one such as v1beta1, v1development or 0.5.0-draft.
+	stagedVersion = regexp.MustCompile(`(?i)^v?\d+(?:[._p-]\d+)*[._-]?(` + stages + `)(?:[._-]?\d+)*$`)
+	// stageName is a mark by itself. It leaves out dev and preview, which are more often something else.
+	stageName       = regexp.MustCompile(`(?i)^(alpha|beta|drafts?|development|experimental|unstable)$`)
+	wholeVersion    = regexp.MustCompile(`^[vV]?\d+(?:[._-]\d+)*$`)
+	semanticVersion = regexp.MustCompile(`\d+\.\d+\.\d+(?:-[A-Za-z]+(?:\.?\d+)*)?`)
+	stagedFileName  = regexp.MustCompile(`(?i)(?:^|[._-])(v?\d+(?:[._-]\d+)*[._-]?(?:` + stages + `)(?:[._-]?\d+)*)\.[a-z.]+$`)
+)
+
+// stagedPackages matches the folders of the usual unstable packages, those that are yet to come too.
+const stagedPackages = "v[0-9]*{alpha,beta,development,experimental}{,[0-9]*}"
+
+// exempt lets the contracts change freely that the team has declared unstable.
+func (a *adoption) exempt(context.Context) error {
+	a.guarded = a.contracts
+	tree := syntax.NewTree(a.Revision, &syntax.Cache{}, nil)
+	for _, ignored := range schema.IgnoredByTools(tree) {
+		a.exemptIgnored(ignored)
+	}
+	a.exemptMarked("a version in the path marks", stagedFolder)
+	a.exemptMarked("a version in the file name marks", stagedFile)
+	a.exemptMarked("the package marks", stagedPackage)
+	a.exemptBesideStable("a folder's name marks", stageFolder)
+	a.exemptStatedVersions()
+	if len(a.guarded) == 0 && len(a.contracts) > 0 {
+		a.note("every contract is exempt as unstable, so no break fails yet; to guard them, remove their `overrides`")
+	}
+	return tree.Err()
+}
+
+func (a *adoption) addExemption(globs []string, because string) {
+	a.add(Setting{Key: "overrides", Entry: exemptionOf(globs), Because: because})
+	a.guarded = those(a.guarded, func(e *entry) bool { return !glob.MatchesFile(globs, e.path) })
+}
+
+func exemptionOf(globs []string) string {
+	return "- {files: " + quotedList(globs) + ", compatibility: {mode: none}}"
+}
+
+// exemptIgnored takes over what another tool ignores, for the files of that tool's language alone.
+func (a *adoption) exemptIgnored(ignored schema.Ignored) {
+	name, inside := load.Under(a.Folder, ignored.Path)
+	if !inside && !load.UnderAny([]string{ignored.Path}, a.Folder) {
+		return
+	}
+	folder := "."
+	if inside && name != "" {
+		folder = glob.Escape(name)
+	}
+	tool, _ := load.Under(a.Folder, ignored.Config)
+	if glob.MatchesFile(a.excluded, folder) || glob.MatchesFile(a.excluded, tool) {
+		return
+	}
+	because := fmt.Sprintf("`%s` in %s leaves these out", ignored.Key, ignored.Config)
+	files := path.Join(folder, "**", "*"+ignored.Extension)
+	switch {
+	case path.Ext(name) == ignored.Extension:
+		a.addExemption([]string{folder}, because)
+	case ignored.Packages == nil:
+		a.addExemption([]string{files}, because)
+	default:
+		unstable := those(matching(a.guarded, files), func(e *entry) bool { return ignored.Packages.MatchString(lastOf(e.pkg)) })
+		general := path.Join(folder, "**", ignored.Folders, "*"+ignored.Extension)
+		globs := a.globsFor(unstable, func(*entry) []string { return []string{general} }, general)
+		if len(globs) > 0 {
+			a.addExemption(globs, because)
+		}
+	}
+}
+
+func lastOf(pkg string) string { return pkg[strings.LastIndexByte(pkg, '.')+1:] }
+
+// globsFor returns globs that match some contracts and no other that is guarded. Each gets the first
+// of its choices that does so, or else its own path. Those that are always wanted come first.
+func (a *adoption) globsFor(marked []*entry, choices func(*entry) []string, always ...string) (globs []string) {
+	isMarked := map[*entry]bool{}
+	for _, e := range marked {
+		isMarked[e] = true
+	}
+	others := those(a.guarded, func(e *entry) bool { return !isMarked[e] })
+	safe := map[string]bool{}
+	isSafe := func(pattern string) bool {
+		if _, known := safe[pattern]; !known {
+			safe[pattern] = len(matching(others, pattern)) == 0
+		}
+		return safe[pattern]
+	}
+	globs = those(always, isSafe)
+	for _, e := range marked {
+		if glob.MatchesFile(globs, e.path) {
+			continue
+		}
+		fits := func(pattern string) bool { return glob.MatchesFile([]string{pattern}, e.path) && isSafe(pattern) }
+		all, chosen := choices(e), glob.Escape(e.path)
+		if i := slices.IndexFunc(all, fits); i >= 0 {
+			chosen = all[i]
+		}
+		globs = append(globs, chosen)
+	}
+	return globs
+}
+
+// A marker returns what marks a contract as unstable, or "", and globs for it, the widest first.
+type marker func(e *entry) (mark string, globs []string)
+
+func (a *adoption) markedBy(find marker) (marked []*entry, marks, globs []string) {
+	seen := map[string]bool{}
+	for _, e := range a.guarded {
+		if mark, _ := find(e); mark != "" {
+			marked, seen[mark] = append(marked, e), true
+		}
+	}
+	globs = a.globsFor(marked, func(e *entry) []string {
+		_, choices := find(e)
+		return choices
+	})
+	return marked, slices.Sorted(maps.Keys(seen)), globs
+}
+
+func (a *adoption) exemptMarked(evidence string, find marker) {
+	marked, marks, globs := a.markedBy(find)
+	if len(marked) > 0 {
+		a.addExemption(globs, fmt.Sprintf("%s these as unstable (%s): %s", evidence, someOf(marks), examplesOf(marked)))
+	}
+}
+
+// exemptBesideStable is exemptMarked for a word that means something only beside contracts without
+// it. Around all of them, development is more likely an environment.
+func (a *adoption) exemptBesideStable(evidence string, find marker) {
+	if marked, _, _ := a.markedBy(find); len(marked) < len(a.guarded) {
+		a.exemptMarked(evidence, find)
+	}
+}
+
+func stagedFolder(e *entry) (string, []string) {
+	for depth, name := range e.folders() {
+		if stage := stagedVersion.FindStringSubmatch(name); stage != nil {
+			own := glob.Escape(path.Join(e.folders()[:depth+1]...))
+			return name, []string{"**/" + stagedPackages, "**/{,v}[0-9]*" + stage[1] + "{,[0-9]*,[._-][0-9]*}", own}
+		}
+	}
+	return "", nil
+}
+
+func stagedFile(e *entry) (string, []string) {
+	found := stagedFileName.FindStringSubmatch(path.Base(e.path))
+	if found == nil {
+		return "", nil
+	}
+	stage := stagedVersion.FindStringSubmatch(found[1])[1]
+	return found[1], []string{"**/*[0-9]{,[._-]}" + stage + "{,[0-9]*}.*"}
+}
+
+func stagedPackage(e *entry) (string, []string) {
+	last := lastOf(e.pkg)
+	// Draft and development at the end of a package may be its subject, as in orders.draft.
+	if stagedVersion.MatchString(last) || slices.Contains([]string{"experimental", "unstable"}, last) {
+		return last, []string{path.Join("**", last)}
+	}
+	return "", nil
+}
+
+func stageFolder(e *entry) (string, []string) {
+	folders := e.folders()
+	for depth, name := range folders {
+		// In orders/draft/v1, a draft is what the events are about, and v1 is stable.
+		isSubject := depth+1 < len(folders) && wholeVersion.MatchString(folders[depth+1]) && name != "experimental"
+		if stageName.MatchString(name) && !isSubject {
+			return name, []string{"**/" + name, glob.Escape(path.Join(folders[:depth+1]...))}
+		}
+	}
+	return "", nil
+}
+
+// exemptStatedVersions is for a version that only the file's content states. Where most are drafts,
+// the draft is the next release of stable contracts, and they stay guarded.
+func (a *adoption) exemptStatedVersions() {
+	marked, marks, globs := a.markedBy(func(e *entry) (string, []string) {
+		return stagedVersion.FindString(e.version), nil
+	})
+	switch {
+	case len(marked) == 0:
+	case 2*len(marked) > len(a.guarded):
+		a.note("%d of %d contracts state a version such as %s, and stay guarded: with so few others, it marks "+
+			"their next release", len(marked), len(a.guarded), marks[0])
+	default:
+		a.addExemption(globs, fmt.Sprintf("these state an unstable version (%s); remove each when it is released", someOf(marks)))
+	}
+}
