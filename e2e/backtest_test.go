@@ -8,7 +8,8 @@ import (
 func TestBacktestSaysWhatEachAllowanceWouldFree(t *testing.T) {
 	t.Parallel()
 	parcel := func(states string, most int, id string) files {
-		const text = `{"properties": {"state": {"enum": [%s]}, "kg": {"type": "integer", "maximum": %d}, "id": {"type": %q}}}`
+		const text = `{"properties": {"state": {"enum": [%s]}, "kg": {"type": "integer", "maximum": %d},
+			"id": {"type": %q}}}`
 		return files{"parcel.schema.json": fmt.Sprintf(text, states, most, id)}
 	}
 	p := newRepository(t, parcel(`1`, 10, "string"))

@@ -15,7 +15,8 @@ func protoIn(pkg string) string {
 }
 
 func recordIn(namespace string) string {
-	return `{"type": "record", "name": "M", "namespace": "` + namespace + `", "fields": [{"name": "id", "type": "string"}]}`
+	return `{"type": "record", "name": "M", "namespace": "` + namespace + `",
+		"fields": [{"name": "id", "type": "string"}]}`
 }
 
 func documentOf(title, version, operation string, topics ...string) string {
@@ -55,7 +56,8 @@ func (p *project) retyping(name string, status int) {
 	}
 	r := p.try(binary, "check")
 	if r.status != status {
-		p.t.Errorf("a break in %q exits %d, want %d\n%s\n%s", name, r.status, status, r.stdout, p.read(".contract-gate.yaml"))
+		config := p.read(".contract-gate.yaml")
+		p.t.Errorf("a break in %q exits %d, want %d\n%s\n%s", name, r.status, status, r.stdout, config)
 	}
 	p.write(files{name: text})
 }
@@ -73,7 +75,7 @@ func TestInitFreesOnlyWhatIsNoStableContract(t *testing.T) {
 			guarded: files{"schemas/parcel.json": stringSchema, "schemas/mail/templates/sent.json": stringSchema},
 			free: files{
 				"templates/parcel.schema.json": template, "templates/include/meta.schema.json": stringSchema,
-				"charts/shop/templates/asyncapi.yaml": "{{- if .Values.on }}\n" + senderOf("shop", "shop") + "{{- end }}\n",
+				"charts/shop/templates/asyncapi.yaml": "{{- if .on }}\n" + senderOf("a", "a") + "{{- end }}\n",
 				"schemas/route.schema.json":           template,
 			},
 			next: files{"templates/route.schema.json": template},
@@ -87,12 +89,23 @@ func TestInitFreesOnlyWhatIsNoStableContract(t *testing.T) {
 			},
 		},
 		"packages and subjects that are named like examples": {guarded: files{
-			"src/main/avro/com/example/m.avsc": recordIn("com.example"), "proto/acme/examples/m.proto": protoIn("acme.examples"),
-			"schemas/test/run.json": stringSchema, "services/samples/asyncapi.yaml": senderOf("samples", "samples"),
+			"src/main/avro/com/example/m.avsc": recordIn("com.example"),
+			"proto/acme/examples/m.proto":      protoIn("acme.examples"),
+			"schemas/test/run.json":            stringSchema, "services/samples/asyncapi.yaml": senderOf("samples", "samples"),
 			"proto/orders/draft/v1/m.proto": protoIn("orders.draft.v1"), "schemas/draft-07/a.json": stringSchema,
 			"proto/dev/acme/m.proto": protoIn("dev.acme"), "schemas/v1_device.json": stringSchema,
 		}},
-		"nothing but examples": {guarded: files{"examples/a/m.avsc": recordIn("a"), "examples/b/m.avsc": recordIn("b")}},
+		"nothing but examples": {guarded: files{
+			"examples/a/m.avsc": recordIn("a"), "examples/b/m.avsc": recordIn("b"),
+		}},
+		"tests in many modules": {
+			guarded: stable,
+			free: files{
+				"a/src/test/m.avsc": recordIn("a"), "b/src/test/m.avsc": recordIn("b"),
+				"c/src/test/m.avsc": recordIn("c"), "d/src/test/m.avsc": recordIn("d"),
+			},
+			next: files{"e/src/test/m.avsc": recordIn("e")},
+		},
 		"a service's only document": {guarded: files{
 			"src/main/avro/m.avsc": recordIn("a"), "src/test/resources/asyncapi.yaml": senderOf("shop", "shop"),
 		}},
@@ -106,7 +119,8 @@ func TestInitFreesOnlyWhatIsNoStableContract(t *testing.T) {
 			says:    []string{"generator input: schemas has a twin"},
 		},
 		"input with a file of its own": {guarded: files{
-			"schemas/parcel.json": stringSchema, "definitions/parcel.yml": stringSchema, "definitions/route.yml": stringSchema,
+			"schemas/parcel.json": stringSchema, "definitions/parcel.yml": stringSchema,
+			"definitions/route.yml": stringSchema,
 		}},
 		"marks in paths": {
 			guarded: files{"post/v1/m.proto": protoIn("post.v1"), "schemas/parcel-1.0.0.json": stringSchema},
@@ -114,7 +128,9 @@ func TestInitFreesOnlyWhatIsNoStableContract(t *testing.T) {
 				"post/v2beta1/m.proto": protoIn("post.v2beta1"), "schemas/0.5.0-draft/a.json": stringSchema,
 				"schemas/experimental/a.json": stringSchema, "schemas/parcel-2.0.0-beta.1.json": stringSchema,
 			},
-			next: files{"hub/v1development/m.proto": protoIn("hub.v1development"), "schemas/0.6.0-draft/a.json": stringSchema},
+			next: files{
+				"hub/v1development/m.proto": protoIn("hub.v1development"), "schemas/0.6.0-draft/a.json": stringSchema,
+			},
 		},
 		"marks in content": {
 			guarded: files{"m.proto": protoIn("post.v1"), "shop.yaml": senderOf("shop", "shop")},
@@ -128,10 +144,14 @@ func TestInitFreesOnlyWhatIsNoStableContract(t *testing.T) {
 			says:    []string{"stay guarded"},
 		},
 		"buf v1": {
-			guarded: files{"proto/post/m.proto": protoIn("post"), "proto/old/m.avsc": recordIn("old"), "old/m.proto": protoIn("other")},
-			free:    files{"proto/old/m.proto": protoIn("old"), "proto/post/n.proto": protoIn("n")},
-			others:  files{"proto/buf.yaml": "version: v1\nbreaking:\n  ignore: [old, post/n.proto]\n  ignore_only: {FILE: [post]}\n"},
-			says:    []string{"`breaking.ignore` in proto/buf.yaml"},
+			guarded: files{
+				"proto/post/m.proto": protoIn("post"), "proto/old/m.avsc": recordIn("old"),
+				"old/m.proto": protoIn("other"),
+			},
+			free: files{"proto/old/m.proto": protoIn("old"), "proto/post/n.proto": protoIn("n")},
+			others: files{"proto/buf.yaml": "version: v1\nbreaking:\n" +
+				"  ignore: [old, post/n.proto]\n  ignore_only: {FILE: [post]}\n"},
+			says: []string{"`breaking.ignore` in proto/buf.yaml"},
 		},
 		"buf v2, where a module's section replaces the workspace's": {
 			guarded: files{"a/v1/m.proto": protoIn("a.v1"), "b/v1test/m.proto": protoIn("b.v1test")},
@@ -250,7 +270,8 @@ func TestInitNamesEveryFileThatItCannotRead(t *testing.T) {
 	t.Parallel()
 	unreadable := files{
 		"a.schema.json": `{"description": "${price}",` + "\n\n" + `"type": }`, "b.proto": "message {", "c.avsc": "{",
-		"asyncapi.yaml": "asyncapi: 3.0.0\ninfo:\n  version: @project.version@\n", "piece.yaml": "a: [", "d.avdl": "protocol P {}",
+		"asyncapi.yaml": "asyncapi: 3.0.0\ninfo:\n  version: @project.version@\n", "piece.yaml": "a: [",
+		"d.avdl":         "protocol P {}",
 		"schemas/e.json": "{,",
 	}
 	all := maps.Clone(unreadable)

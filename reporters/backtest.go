@@ -135,11 +135,13 @@ type jsonAllowanceTally struct {
 // BacktestJSON writes every commit that touches a contract, with all that stops it.
 func BacktestJSON(b *finding.Backtest) []byte {
 	return Encode(jsonBacktest{
-		Version:    1,
-		Commits:    each(b.Judged, commitAsJSON),
-		Rules:      each(b.Rules, func(r *finding.RuleTally) jsonRuleTally { return jsonRuleTally(*r) }),
-		Allowances: each(b.Allowances, func(a *finding.AllowanceTally) jsonAllowanceTally { return jsonAllowanceTally(*a) }),
-		Notices:    append([]string{}, b.Notices...),
+		Version: 1,
+		Commits: each(b.Judged, commitAsJSON),
+		Rules:   each(b.Rules, func(r *finding.RuleTally) jsonRuleTally { return jsonRuleTally(*r) }),
+		Allowances: each(b.Allowances, func(a *finding.AllowanceTally) jsonAllowanceTally {
+			return jsonAllowanceTally(*a)
+		}),
+		Notices: append([]string{}, b.Notices...),
 		Summary: jsonBacktestSummary{
 			Branch: b.Branch, Commits: b.Commits, FreedByAll: b.FreedByAll,
 			Passed: b.Count(finding.Passed), Stopped: b.Count(finding.Stopped), NoVerdict: b.Count(finding.NoVerdict),

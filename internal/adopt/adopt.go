@@ -12,11 +12,9 @@ import (
 	"github.com/contract-gate/contract-gate/source"
 )
 
-// Request is a project that has no config.
+// Request is a project that has no config, and so is the whole of its revision.
 type Request struct {
 	Revision *source.Revision
-	// Folder is the project's, and "." for the revision's root.
-	Folder string
 	// Base is what the project is checked against. Its Revision is nil if there is none.
 	Base gate.Side
 	// History, if set, checks some of the last merged commits.
@@ -62,7 +60,7 @@ func Propose(ctx context.Context, request Request) (*Proposal, error) {
 	return &a.Proposal, nil
 }
 
-func (a *adoption) head() gate.Side { return gate.Side{Revision: a.Revision, Folder: a.Folder} }
+func (a *adoption) head() gate.Side { return gate.Side{Revision: a.Revision} }
 
 // options returns those of a run under the settings so far, and some more.
 func (a *adoption) options(more ...Setting) gate.Options {

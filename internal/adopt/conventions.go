@@ -26,7 +26,8 @@ func (a *adoption) inferConventions(context.Context) error {
 	var channels []*contract.Channel
 	var addresses []string
 	for _, topic := range a.catalog.Topics() {
-		if c := topic.Owners()[0]; c.Address != "" && !c.Component {
+		c := topic.Owners()[0]
+		if c.Address != "" && !c.Component {
 			addresses = append(addresses, c.Address)
 		}
 	}
@@ -72,7 +73,8 @@ var deadLetterAffix = regexp.MustCompile(`(?i)([._/-](?:dlq|dlt|dead[._-]?letter
 func deadLetterPatternOf(addresses []string) (*rules.Pattern, int) {
 	forms := map[string]bool{}
 	for _, address := range addresses {
-		if m := deadLetterAffix.FindStringSubmatch(address); m != nil {
+		m := deadLetterAffix.FindStringSubmatch(address)
+		if m != nil {
 			forms[cmp.Or(m[3], m[2]+"{topic}"+m[1])] = true
 		}
 	}

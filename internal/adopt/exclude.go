@@ -31,9 +31,7 @@ func (a *adoption) exclude(ctx context.Context) error {
 		if !slices.ContainsFunc(rest, func(e *entry) bool { return e.fault == nil }) {
 			continue
 		}
-		for _, each := range found {
-			a.leaveOut(each)
-		}
+		a.leaveOut(found, rest)
 		kept = rest
 	}
 	if len(a.excluded) == 0 {
@@ -42,15 +40,48 @@ func (a *adoption) exclude(ctx context.Context) error {
 	return a.survey(ctx)
 }
 
-func (a *adoption) leaveOut(found exclusion) {
-	pattern := glob.Escape(found.path)
-	a.excluded = append(a.excluded, pattern)
-	a.add(Setting{Key: "exclude", Entry: "- " + config.Quote(pattern), Because: found.because})
-	for _, e := range found.members {
-		if e.fault != nil {
-			a.Unread = append(a.Unread, e.source.Path+", which is excluded")
+// leaveOut excludes each path by itself. A folder that many modules have gets one glob, which covers
+// the next module too, unless it would match a contract that is kept.
+func (a *adoption) leaveOut(found []exclusion, kept []*entry) {
+	const many = 4
+	alike := map[string]int{}
+	for _, each := range found {
+		alike[each.anywhere()]++
+	}
+	general := map[string]bool{}
+	for pattern, count := range alike {
+		general[pattern] = count >= many && len(matching(kept, pattern)) == 0
+	}
+	for _, each := range found {
+		pattern := each.anywhere()
+		switch {
+		case !general[pattern]:
+			a.addExclusion(glob.Escape(each.path), each.because)
+		case !slices.Contains(a.excluded, pattern):
+			a.addExclusion(pattern, fmt.Sprintf("%d are like %s, where %s", alike[pattern], each.path, each.because))
+		}
+		for _, e := range each.members {
+			if e.fault != nil {
+				a.Unread = append(a.Unread, e.path+", which is excluded")
+			}
 		}
 	}
+}
+
+// anywhere returns a glob for the same folder in any module. A file's name says too little for one.
+func (x exclusion) anywhere() string {
+	switch {
+	case x.members[0].path == x.path:
+		return glob.Escape(x.path)
+	case path.Base(path.Dir(x.path)) == "src":
+		return "**/src/" + glob.Escape(path.Base(x.path))
+	}
+	return "**/" + glob.Escape(path.Base(x.path))
+}
+
+func (a *adoption) addExclusion(pattern, because string) {
+	a.excluded = append(a.excluded, pattern)
+	a.add(Setting{Key: "exclude", Entry: "- " + config.Quote(pattern), Because: because})
 }
 
 func outside(exclusions []exclusion, contracts []*entry) []*entry {
@@ -81,9 +112,7 @@ func withoutNeeded(exclusions []exclusion, contracts []*entry) []exclusion {
 func usedBy(contracts []*entry) map[string]bool {
 	used := map[string]bool{}
 	for _, e := range contracts {
-		for _, name := range e.uses {
-			used[name] = true
-		}
+		maps.Copy(used, e.uses)
 	}
 	return used
 }

@@ -22,7 +22,8 @@ func (a *adoption) suggestExternal(context.Context) error {
 		}
 	}
 	slices.Sort(received)
-	if received = slices.Compact(received); len(received) > 0 {
+	received = slices.Compact(received)
+	if len(received) > 0 {
 		a.add(Setting{
 			Key:       "overrides",
 			Entry:     "- {topics: " + topicGlobs(received) + ", external: true}",
@@ -40,16 +41,15 @@ func (a *adoption) suggestAllowances(context.Context) error {
 	}
 	// Each commit costs a look at every contract, so a large project gets fewer.
 	const fewest, most, budget = 5, 50, 10_000
-	options := a.options()
-	options.Cache = nil
-	history, err := a.History(options, min(max(budget/max(1, len(a.contracts)), fewest), most))
+	history, err := a.History(a.options(), min(max(budget/max(1, len(a.contracts)), fewest), most))
 	if err != nil {
 		a.note("no `allow` is suggested, since the history cannot be read: %v", err)
 		return nil
 	}
 	var names, counts []string
 	for _, each := range history.Allowances {
-		if slices.ContainsFunc(history.Judged, func(c finding.JudgedCommit) bool { return slices.Contains(c.FreedBy, each.Allowance) }) {
+		needsIt := func(c finding.JudgedCommit) bool { return slices.Contains(c.FreedBy, each.Allowance) }
+		if slices.ContainsFunc(history.Judged, needsIt) {
 			names = append(names, string(each.Allowance))
 			counts = append(counts, fmt.Sprintf("%s in %d", each.Allowance, each.Commits))
 		}

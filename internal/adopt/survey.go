@@ -2,8 +2,6 @@ package adopt
 
 import (
 	"context"
-	"maps"
-	"path"
 	"slices"
 	"strings"
 
@@ -11,7 +9,6 @@ import (
 	"github.com/contract-gate/contract-gate/finding"
 	"github.com/contract-gate/contract-gate/gate"
 	"github.com/contract-gate/contract-gate/internal/glob"
-	"github.com/contract-gate/contract-gate/internal/load"
 	"github.com/contract-gate/contract-gate/internal/parallel"
 	"github.com/contract-gate/contract-gate/internal/schema"
 	"github.com/contract-gate/contract-gate/internal/syntax"
@@ -20,7 +17,6 @@ import (
 
 // entry is a contract's file.
 type entry struct {
-	// path starts at the project's folder, as the config's do.
 	path   string
 	source *contract.Source
 	// file is set for a schema file, and service for a document that can be read.
@@ -29,7 +25,7 @@ type entry struct {
 	// pkg is the package or namespace that it declares, and version the version.
 	pkg, version string
 	// uses holds the paths of the files that it depends on.
-	uses []string
+	uses map[string]bool
 	// fault is set if it does not parse.
 	fault *contract.Problem
 }
@@ -48,23 +44,23 @@ func (a *adoption) survey(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	schemas := slices.DeleteFunc(slices.Clone(a.catalog.Files), func(f *contract.File) bool { return f.Language == nil })
-	a.contracts = parallel.Map(schemas, a.entryOf)
+	schemas := those(a.catalog.Files, func(f *contract.File) bool { return f.Language != nil })
+	a.contracts = parallel.Map(schemas, entryOf)
 	for _, s := range a.catalog.Services {
-		e := &entry{path: s.Key, source: s.Source, service: s, version: s.Version.Value, uses: a.inProject(s.Uses)}
+		e := &entry{path: s.Path, source: s.Source, service: s, version: s.Version.Value, uses: s.Uses}
 		a.contracts = append(a.contracts, e)
 	}
 	for _, document := range a.catalog.Unreadable {
-		a.contracts = append(a.contracts, &entry{path: document.Key, source: document.Source, fault: &document.Problem})
+		e := &entry{path: document.Path, source: document.Source, fault: &document.Problem}
+		a.contracts = append(a.contracts, e)
 	}
-	a.contracts = slices.DeleteFunc(a.contracts, func(e *entry) bool { return path.IsAbs(e.path) }) // outside the project
 	slices.SortFunc(a.contracts, func(a, b *entry) int { return strings.Compare(a.path, b.path) })
 	return nil
 }
 
-func (a *adoption) entryOf(file *contract.File) *entry {
+func entryOf(file *contract.File) *entry {
 	content := file.Content()
-	e := &entry{path: file.Key, source: file.Source, file: file, pkg: schema.Package(file), uses: a.inProject(file.Uses())}
+	e := &entry{path: file.Path, source: file.Source, file: file, pkg: schema.Package(file), uses: file.Uses()}
 	if len(content.Definitions) > 0 {
 		e.version = semanticVersion.FindString(content.Definitions[0].ID)
 	}
@@ -76,17 +72,6 @@ func (a *adoption) entryOf(file *contract.File) *entry {
 
 func parses(source *contract.Source) bool {
 	return schema.Parses(syntax.NewFile(source.Path, source.Path, source.Text))
-}
-
-// inProject returns those of a revision's paths that are in the project, from its folder.
-func (a *adoption) inProject(paths map[string]bool) (inside []string) {
-	for _, name := range slices.Sorted(maps.Keys(paths)) {
-		rest, is := load.Under(a.Folder, name)
-		if is {
-			inside = append(inside, rest)
-		}
-	}
-	return inside
 }
 
 // matching returns the contracts that some globs of the config match.

@@ -36,11 +36,14 @@ func templateFolders(contracts []*entry) (found []exclusion) {
 		return templateName.MatchString(e.folders()[depth]) && !isPackageFolder(e, depth)
 	}
 	for _, group := range byFolder(contracts, named) {
-		templates := those(group.members, func(e *entry) bool { return e.fault != nil && placeholder.Match(e.source.Text) })
+		templates := those(group.members, func(e *entry) bool {
+			return e.fault != nil && placeholder.Match(e.source.Text)
+		})
 		files := reporters.Count(len(group.members), "file")
 		switch {
 		case len(templates) > 0:
-			group.because = fmt.Sprintf("the folder holds templates: placeholders keep %d of %s from parsing", len(templates), files)
+			const because = "the folder holds templates: placeholders keep %d of %s from parsing"
+			group.because = fmt.Sprintf(because, len(templates), files)
 		case templateName.FindString(group.path) == group.path:
 			group.because = fmt.Sprintf("the folder's name says that it holds templates (%s)", files)
 		default:
@@ -151,5 +154,6 @@ func saysTheSame(input, output *entry) bool {
 		return slices.Equal(input.source.Text, output.source.Text)
 	}
 	made := now[0].Schema.Shape()
-	return !slices.ContainsFunc(was[0].Schema.Shape().Fields, func(f *contract.Field) bool { return made.Find(f.Name) == nil })
+	lost := func(f *contract.Field) bool { return made.Find(f.Name) == nil }
+	return !slices.ContainsFunc(was[0].Schema.Shape().Fields, lost)
 }

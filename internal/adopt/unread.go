@@ -25,8 +25,7 @@ func (a *adoption) nameUnread(ctx context.Context) error {
 	}
 	tree := syntax.NewTree(a.Revision, &syntax.Cache{}, nil)
 	for _, skipped := range inventory.Skipped {
-		rest, _ := load.Under(a.Folder, skipped.File)
-		refusal, _ := load.Selection{Exclude: a.excluded}.Refuses(a.Folder, skipped.File, rest)
+		refusal, _ := load.Selection{Exclude: a.excluded}.Refuses(".", skipped.File, skipped.File)
 		if refusal != "" {
 			continue
 		}

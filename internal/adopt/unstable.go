@@ -5,26 +5,27 @@ import (
 	"fmt"
 	"maps"
 	"path"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/contract-gate/contract-gate/internal/glob"
-	"github.com/contract-gate/contract-gate/internal/load"
 	"github.com/contract-gate/contract-gate/internal/schema"
 	"github.com/contract-gate/contract-gate/internal/syntax"
 )
 
-const stages = "alpha|beta|draft|dev|development|experimental|preview|unstable"
+const stagedForm = `v?\d+(?:[._p-]\d+)*[._-]?` +
+	`(alpha|beta|draft|dev|development|experimental|preview|unstable)(?:[._-]?\d+)*`
 
 var (
 	// stagedVersion is one such as v1beta1, v1development or 0.5.0-draft.
-	stagedVersion = regexp.MustCompile(`(?i)^v?\d+(?:[._p-]\d+)*[._-]?(` + stages + `)(?:[._-]?\d+)*$`)
+	stagedVersion = regexp.MustCompile(`(?i)^` + stagedForm + `$`)
 	// stageName is a mark by itself. It leaves out dev and preview, which are more often something else.
 	stageName       = regexp.MustCompile(`(?i)^(alpha|beta|drafts?|development|experimental|unstable)$`)
 	wholeVersion    = regexp.MustCompile(`^[vV]?\d+(?:[._-]\d+)*$`)
 	semanticVersion = regexp.MustCompile(`\d+\.\d+\.\d+(?:-[A-Za-z]+(?:\.?\d+)*)?`)
-	stagedFileName  = regexp.MustCompile(`(?i)(?:^|[._-])(v?\d+(?:[._-]\d+)*[._-]?(?:` + stages + `)(?:[._-]?\d+)*)\.[a-z.]+$`)
+	stagedFileName  = regexp.MustCompile(`(?i)(?:^|[._-])(` + stagedForm + `)\.[a-z.]+$`)
 )
 
 // stagedPackages matches the folders of the usual unstable packages, those that are yet to come too.
@@ -59,27 +60,23 @@ func exemptionOf(globs []string) string {
 
 // exemptIgnored takes over what another tool ignores, for the files of that tool's language alone.
 func (a *adoption) exemptIgnored(ignored schema.Ignored) {
-	name, inside := load.Under(a.Folder, ignored.Path)
-	if !inside && !load.UnderAny([]string{ignored.Path}, a.Folder) {
+	if !filepath.IsLocal(ignored.Path) { // buf rejects it too
 		return
 	}
-	folder := "."
-	if inside && name != "" {
-		folder = glob.Escape(name)
-	}
-	tool, _ := load.Under(a.Folder, ignored.Config)
-	if glob.MatchesFile(a.excluded, folder) || glob.MatchesFile(a.excluded, tool) {
+	if glob.MatchesFile(a.excluded, ignored.Path) || glob.MatchesFile(a.excluded, ignored.Config) {
 		return
 	}
+	folder := glob.Escape(ignored.Path)
 	because := fmt.Sprintf("`%s` in %s leaves these out", ignored.Key, ignored.Config)
 	files := path.Join(folder, "**", "*"+ignored.Extension)
 	switch {
-	case path.Ext(name) == ignored.Extension:
+	case path.Ext(ignored.Path) == ignored.Extension:
 		a.addExemption([]string{folder}, because)
 	case ignored.Packages == nil:
 		a.addExemption([]string{files}, because)
 	default:
-		unstable := those(matching(a.guarded, files), func(e *entry) bool { return ignored.Packages.MatchString(lastOf(e.pkg)) })
+		inPackage := func(e *entry) bool { return ignored.Packages.MatchString(lastOf(e.pkg)) }
+		unstable := those(matching(a.guarded, files), inPackage)
 		general := path.Join(folder, "**", ignored.Folders, "*"+ignored.Extension)
 		globs := a.globsFor(unstable, func(*entry) []string { return []string{general} }, general)
 		if len(globs) > 0 {
@@ -100,7 +97,8 @@ func (a *adoption) globsFor(marked []*entry, choices func(*entry) []string, alwa
 	others := those(a.guarded, func(e *entry) bool { return !isMarked[e] })
 	safe := map[string]bool{}
 	isSafe := func(pattern string) bool {
-		if _, known := safe[pattern]; !known {
+		_, known := safe[pattern]
+		if !known {
 			safe[pattern] = len(matching(others, pattern)) == 0
 		}
 		return safe[pattern]
@@ -112,7 +110,8 @@ func (a *adoption) globsFor(marked []*entry, choices func(*entry) []string, alwa
 		}
 		fits := func(pattern string) bool { return glob.MatchesFile([]string{pattern}, e.path) && isSafe(pattern) }
 		all, chosen := choices(e), glob.Escape(e.path)
-		if i := slices.IndexFunc(all, fits); i >= 0 {
+		i := slices.IndexFunc(all, fits)
+		if i >= 0 {
 			chosen = all[i]
 		}
 		globs = append(globs, chosen)
@@ -126,7 +125,8 @@ type marker func(e *entry) (mark string, globs []string)
 func (a *adoption) markedBy(find marker) (marked []*entry, marks, globs []string) {
 	seen := map[string]bool{}
 	for _, e := range a.guarded {
-		if mark, _ := find(e); mark != "" {
+		mark, _ := find(e)
+		if mark != "" {
 			marked, seen[mark] = append(marked, e), true
 		}
 	}
@@ -147,14 +147,16 @@ func (a *adoption) exemptMarked(evidence string, find marker) {
 // exemptBesideStable is exemptMarked for a word that means something only beside contracts without
 // it. Around all of them, development is more likely an environment.
 func (a *adoption) exemptBesideStable(evidence string, find marker) {
-	if marked, _, _ := a.markedBy(find); len(marked) < len(a.guarded) {
+	marked, _, _ := a.markedBy(find)
+	if len(marked) < len(a.guarded) {
 		a.exemptMarked(evidence, find)
 	}
 }
 
 func stagedFolder(e *entry) (string, []string) {
 	for depth, name := range e.folders() {
-		if stage := stagedVersion.FindStringSubmatch(name); stage != nil {
+		stage := stagedVersion.FindStringSubmatch(name)
+		if stage != nil {
 			own := glob.Escape(path.Join(e.folders()[:depth+1]...))
 			return name, []string{"**/" + stagedPackages, "**/{,v}[0-9]*" + stage[1] + "{,[0-9]*,[._-][0-9]*}", own}
 		}
@@ -167,7 +169,7 @@ func stagedFile(e *entry) (string, []string) {
 	if found == nil {
 		return "", nil
 	}
-	stage := stagedVersion.FindStringSubmatch(found[1])[1]
+	stage := found[2]
 	return found[1], []string{"**/*[0-9]{,[._-]}" + stage + "{,[0-9]*}.*"}
 }
 
@@ -204,6 +206,7 @@ func (a *adoption) exemptStatedVersions() {
 		a.note("%d of %d contracts state a version such as %s, and stay guarded: with so few others, it marks "+
 			"their next release", len(marked), len(a.guarded), marks[0])
 	default:
-		a.addExemption(globs, fmt.Sprintf("these state an unstable version (%s); remove each when it is released", someOf(marks)))
+		const because = "these state an unstable version (%s); remove each when it is released"
+		a.addExemption(globs, fmt.Sprintf(because, someOf(marks)))
 	}
 }

@@ -32,7 +32,7 @@ func (a *adoption) inferVersions(ctx context.Context) error {
 	for i, text := range texts {
 		settings[i] = Setting{Key: "versions", Entry: "- " + config.Quote(text), Because: "on trial"}
 	}
-	report, err := gate.Check(ctx, gate.Side{Folder: a.Folder}, a.head(), a.options(settings...))
+	report, err := gate.Check(ctx, gate.Side{}, a.head(), a.options(settings...))
 	if err != nil {
 		return err
 	}
@@ -40,8 +40,7 @@ func (a *adoption) inferVersions(ctx context.Context) error {
 	for _, f := range report.Findings {
 		if f.Drift != nil && f.Severity == finding.Error {
 			for _, name := range append(f.Contracts, f.File()) {
-				rest, _ := load.Under(a.Folder, name)
-				failing[rest] = true
+				failing[name] = true
 			}
 		}
 	}

@@ -28,7 +28,8 @@ func (a *adoption) waiveUncommitted(ctx context.Context) error {
 			breaks++
 		default:
 			waived[f.Fingerprint()] = true
-			waiver := finding.Waiver{Fingerprint: f.Fingerprint(), Reason: "there before the gate: " + f.Rule, Expires: expires}
+			reason := "there before the gate: " + f.Rule
+			waiver := finding.Waiver{Fingerprint: f.Fingerprint(), Reason: reason, Expires: expires}
 			a.add(Setting{
 				Key:     "waivers",
 				Entry:   "- " + config.WaiverEntry(waiver),

@@ -81,7 +81,9 @@ func (j *judge) all(ctx context.Context, commits []source.Merged, step func()) (
 	for _, commit := range commits {
 		report, err := j.check(ctx, commit)
 		step()
-		entry := finding.JudgedCommit{ID: commit.ID, ShortID: commit.ShortID, Subject: commit.Subject, Time: commit.Time}
+		entry := finding.JudgedCommit{
+			ID: commit.ID, ShortID: commit.ShortID, Subject: commit.Subject, Time: commit.Time,
+		}
 		switch {
 		case errors.Is(err, gate.ErrNoContracts) || errors.Is(err, project.ErrNoneListed):
 			continue

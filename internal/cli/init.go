@@ -29,11 +29,13 @@ func initialize(w *workspace) error {
 		return err
 	}
 	folder := filepath.Join(root, place.Folder)
-	if existing := configIn(folder); existing != "" {
-		return fmt.Errorf("%s exists already, and init overwrites nothing; remove it to start again", filepath.Base(existing))
+	existing := configIn(folder)
+	if existing != "" {
+		const refusal = "%s exists already, and init overwrites nothing; remove it to start again"
+		return fmt.Errorf(refusal, filepath.Base(existing))
 	}
 	base, _, _, baseErr := (&check{}).sides(w, nil)
-	request := adopt.Request{Revision: place.Revision, Folder: place.Folder, Base: base, History: historyOf(w, place.Folder)}
+	request := adopt.Request{Revision: place.Revision, Base: base, History: historyOf(w)}
 	proposal, err := adopt.Propose(w.ctx, request)
 	if err != nil {
 		return err
@@ -50,7 +52,7 @@ func initialize(w *workspace) error {
 }
 
 // historyOf returns what checks a project's last merged commits, or nil if it has none.
-func historyOf(w *workspace, folder string) func(gate.Options, int) (*finding.Backtest, error) {
+func historyOf(w *workspace) func(gate.Options, int) (*finding.Backtest, error) {
 	repository, err := w.repository(w.cwd)
 	if err == nil {
 		_, err = repository.Commit("HEAD")
@@ -59,8 +61,6 @@ func historyOf(w *workspace, folder string) func(gate.Options, int) (*finding.Ba
 		return nil
 	}
 	return func(options gate.Options, commits int) (*finding.Backtest, error) {
-		request := backtest.Request{Repository: repository, Commits: commits, Project: gate.Side{Folder: folder}}
-		request.Options = options
-		return runBacktest(w, request)
+		return runBacktest(w, backtest.Request{Repository: repository, Commits: commits, Options: options})
 	}
 }

@@ -93,7 +93,8 @@ func (m bufModule) ignored() (all []Ignored) {
 	extension := rowOf(protobuf.Language).extension
 	holds := func(folder, name string) bool { return folder == "." || strings.HasPrefix(name+"/", folder+"/") }
 	for _, entry := range m.breaking.Get("ignore").Scalars() {
-		ignored := Ignored{Config: m.config, Key: "breaking.ignore", Path: path.Join(m.pathsFrom, entry), Extension: extension}
+		ignored := Ignored{Config: m.config, Key: "breaking.ignore", Extension: extension}
+		ignored.Path = path.Join(m.pathsFrom, entry)
 		if holds(ignored.Path, m.folder) {
 			ignored.Path = m.folder
 		}
