@@ -53,7 +53,9 @@ func (r *Releases) Idle() bool { return len(r.touched.paths) == 0 }
 // Since returns the failing changes that a release shows, and that neither the base nor an earlier
 // call did. Pass the oldest release first, so that a later one does not alter a finding. It also
 // returns the touched parts that the release cannot read.
-func (r *Releases) Since(release *contract.Catalog, name string, options Options) (fresh []Change, unread []contract.Origin) {
+func (r *Releases) Since(
+	release *contract.Catalog, name string, options Options,
+) (fresh []Change, unread []contract.Origin) {
 	release, digest := r.touched.narrow(release)
 	if r.compared[digest] {
 		return nil, nil
@@ -93,8 +95,8 @@ func (r *Releases) Ignores(key, path string) bool { return r.touched.ignores(key
 
 // removals are for the base to judge: it knows what was deprecated, and what it lacks is gone already.
 var removals = []contract.ChangeKind{
-	contract.TopicRemoved, contract.ProducerRemoved, contract.MessageRemoved, contract.SchemaRemoved, contract.TypeRemoved,
-	contract.Retired, contract.SunsetAdvanced,
+	contract.TopicRemoved, contract.ProducerRemoved, contract.MessageRemoved, contract.SchemaRemoved,
+	contract.TypeRemoved, contract.Retired, contract.SunsetAdvanced,
 }
 
 // isOpen reports whether a change is about something on which the base has not had the last word.
@@ -148,11 +150,13 @@ type locus struct {
 func lociOf(change *Change, side contract.Side, respect contract.ChangeKind) []locus {
 	loci := []locus{{
 		holder: cmp.Or(change.Topic, change.Paths[side], change.File), definition: change.Definition,
-		message: change.Message, part: change.Part, element: contract.Pointer(change.Path) + change.Element, respect: respect,
+		message: change.Message, part: change.Part,
+		element: contract.Pointer(change.Path) + change.Element, respect: respect,
 	}}
 	origin := contract.Pair[contract.Origin]{change.Old, change.New}[side]
 	if origin.Known() && len(change.Path) > 0 {
-		loci = append(loci, locus{origin: origin, element: cmp.Or(change.Element, change.Path[len(change.Path)-1]), respect: respect})
+		field := cmp.Or(change.Element, change.Path[len(change.Path)-1])
+		loci = append(loci, locus{origin: origin, element: field, respect: respect})
 	}
 	return loci
 }

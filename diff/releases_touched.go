@@ -104,7 +104,9 @@ func (t *touched) narrow(release *contract.Catalog) (narrowed *contract.Catalog,
 
 func (t *touched) need(paths map[string]bool, problems []contract.Problem) {
 	maps.Copy(t.needed, paths)
-	isUnread := func(p contract.Problem) bool { return p.Kind == contract.InvalidSchema || p.Kind == contract.Unchecked }
+	isUnread := func(p contract.Problem) bool {
+		return p.Kind == contract.InvalidSchema || p.Kind == contract.Unchecked
+	}
 	t.faulty = t.faulty || slices.ContainsFunc(problems, isUnread)
 }
 

@@ -80,9 +80,8 @@ func (d *differ) holdersOf(leaving []contract.Pair[*contract.File]) map[string][
 		wanted = append(wanted, wordsOf(idOf(files[contract.Old])))
 	}
 	ids := parallel.Map(d.head.Files, func(file *contract.File) string {
-		mentioned := func(words []string) bool {
-			return !slices.ContainsFunc(words, func(word string) bool { return !bytes.Contains(file.Source.Text, []byte(word)) })
-		}
+		lacks := func(word string) bool { return !bytes.Contains(file.Source.Text, []byte(word)) }
+		mentioned := func(words []string) bool { return !slices.ContainsFunc(words, lacks) }
 		if file.Piece || file.InSet || len(wanted) <= few && !slices.ContainsFunc(wanted, mentioned) {
 			return ""
 		}
@@ -119,6 +118,7 @@ func holdsTheSame(was, twin *contract.File) bool {
 			return true
 		}
 		schemas := contract.Pair[contract.Schema]{own.Schema, other.Schema}
-		return own.Schema.Digest() != other.Schema.Digest() && len(compareSchemas(schemas, contract.CompareOptions{})) > 0
+		differs := own.Schema.Digest() != other.Schema.Digest()
+		return differs && len(compareSchemas(schemas, contract.CompareOptions{})) > 0
 	})
 }

@@ -145,7 +145,8 @@ func (v *versioned) isUnreadable() bool {
 	}
 	content := v.file.Content()
 	if v.file.InSet {
-		return slices.ContainsFunc(content.Problems, func(p contract.Problem) bool { return p.Kind == contract.InvalidSchema })
+		isFault := func(p contract.Problem) bool { return p.Kind == contract.InvalidSchema }
+		return slices.ContainsFunc(content.Problems, isFault)
 	}
 	return len(content.Definitions) > 0 && isUnread(content.Definitions[0].Schema)
 }

@@ -23,7 +23,8 @@ func TestActionFetchesTheReleaseTags(t *testing.T) {
 			u.write(parcel(`{"name": "kg", "type": "int", "default": 0}`))
 			checkout := u.checkout(t, u.commit())
 
-			job, runner := newGitHub(t).job(checkout, "merge_group", fmt.Sprintf(`{"merge_group": {"base_sha": %q}}`, before))
+			event := fmt.Sprintf(`{"merge_group": {"base_sha": %q}}`, before)
+			job, runner := newGitHub(t).job(checkout, "merge_group", event)
 			r, _ := runAction(job.with(releases(t, false)), runner, map[string]string{"version": "v1.2.3"})
 			if r.status != status {
 				t.Fatalf("exit %d, want %d\n%s%s", r.status, status, r.stdout, r.stderr)

@@ -101,30 +101,41 @@ func TestHeadMustSuitEachRelease(t *testing.T) {
 		want  []string
 	}{
 		"a name comes back with another type": {
-			backward, []tree{parcel("kg:string"), parcel(), parcel("kg:int")}, []string{"p.avsc field-retyped: since v1, "},
+			backward, []tree{parcel("kg:string"), parcel(), parcel("kg:int")},
+			[]string{"p.avsc field-retyped: since v1, "},
 		},
 		"it comes back as it was": {backward, []tree{parcel("kg:string"), parcel(), parcel("kg:string")}, nil},
 		"a number is used again": {
 			"", []tree{proto("int32 kg = 1;"), proto(""), proto("int32 zone = 1;")},
 			[]string{"p.proto field-renamed: since v1, "},
 		},
-		"on a topic": {"", []tree{sends("id", text), sends("id"), sends("id", "kg")}, []string{"a.yaml field-retyped: since v1, "}},
+		"on a topic": {
+			"", []tree{sends("id", text), sends("id"), sends("id", "kg")},
+			[]string{"a.yaml field-retyped: since v1, "},
+		},
 		"a topic comes back": {
 			"", []tree{sends(text), edited(other, nil), {"a.yaml": ""}, sends("kg")},
 			[]string{"a.yaml field-retyped: since v1, "},
 		},
 		"many releases show one break": {
+
 			backward, []tree{parcel("kg:string"), parcel("a:int", "kg:string"), parcel("kg:long"), parcel(), parcel("kg:int")},
 			[]string{"p.avsc field-retyped: since v1, "},
 		},
 		"the base shows it too": {
-			"", []tree{parcel("kg:string"), parcel("kg:long"), parcel("kg:int")}, []string{"p.avsc field-retyped: \"kg\" changed type from long"},
+			"", []tree{parcel("kg:string"), parcel("kg:long"), parcel("kg:int")},
+			[]string{"p.avsc field-retyped: \"kg\" changed type from long"},
 		},
-		"the base has the difference":    {"", []tree{parcel("kg:string"), parcel("kg:int"), parcel("kg:int", "a:int")}, nil},
-		"and head goes on from there":    {backward, []tree{parcel("kg:string"), parcel("kg:int"), parcel("kg:long")}, nil},
+		"the base has the difference": {
+			"", []tree{parcel("kg:string"), parcel("kg:int"), parcel("kg:int", "a:int")}, nil,
+		},
+		"and head goes on from there": {
+			backward, []tree{parcel("kg:string"), parcel("kg:int"), parcel("kg:long")}, nil,
+		},
 		"a new field is like a lost one": {"", []tree{parcel("kg:int"), parcel(), parcel("zone:int")}, nil},
 		"a new schema is like a lost one": {"", []tree{
-			{"old.json": titled("id", "a", "kg")}, {"old.json": "", "q.avsc": record("Q")}, {"new.json": titled("id", "a", text)},
+			{"old.json": titled("id", "a", "kg")}, {"old.json": "", "q.avsc": record("Q")},
+			{"new.json": titled("id", "a", text)},
 		}, nil},
 		"a topic is retired": {"", []tree{
 			edited(other, sends("kg")),
@@ -162,7 +173,9 @@ func TestHeadMustSuitEachRelease(t *testing.T) {
 			{"now.json": jsonSchema("/p/1", "kg", "a"), "1.json": jsonSchema("/p/1", "kg", "a")},
 			{"now.json": jsonSchema("/p/2", text)},
 		}, nil},
-		"releases with nothing to read": {"", []tree{{"notes.txt": "x"}, {"p.avsc": "{"}, parcel(), parcel("kg:int")}, nil},
+		"releases with nothing to read": {
+			"", []tree{{"notes.txt": "x"}, {"p.avsc": "{"}, parcel(), parcel("kg:int")}, nil,
+		},
 		"the base's config names them": {backward, []tree{
 			parcel("kg:string"), parcel(), edited(parcel("kg:int"), tree{".contract-gate.yaml": "preset: minimal"}),
 		}, []string{"p.avsc field-retyped: since v1, "}},
@@ -243,7 +256,8 @@ func TestRandomReleasesAgreeWithAvrosRules(t *testing.T) {
 		var want, got []string
 		for i, name := range names {
 			base, head := states[3][i], states[4][i]
-			if slices.ContainsFunc(states[:4], func(s []string) bool { return !reads(head, s[i]) && reads(base, s[i]) }) {
+			breaks := func(release []string) bool { return !reads(head, release[i]) && reads(base, release[i]) }
+			if slices.ContainsFunc(states[:4], breaks) {
 				want = append(want, "/"+name)
 			}
 		}

@@ -170,14 +170,15 @@ func TestANewFileIsComparedWithItsPreviousVersion(t *testing.T) {
 		"a topic carries both": {
 			"", tree{"p/1.0.json": full, "api.yaml": service("a", "1.0.0", "send", "{$ref: p/1.0.json}")},
 			tree{"p/1.1.json": small, "api.yaml": service("a", "1.1.0", "send", "{$ref: p/1.1.json}")},
-			[]string{"p/1.1.json field-removed"},
+			lost("p/1.1.json", "1.0"),
 		},
 	})
 }
 
 func TestStatingTheVersionIsNoChange(t *testing.T) {
 	step := func(was, now string, want ...string) change {
-		return change{"", tree{"p/1.0.json": jsonSchema("/p/1.0", was)}, tree{"p/1.1.json": jsonSchema("/p/1.1", now)}, want}
+		base := tree{"p/1.0.json": jsonSchema("/p/1.0", was)}
+		return change{"", base, tree{"p/1.1.json": jsonSchema("/p/1.1", now)}, want}
 	}
 	checkAll(t, sideBySide, map[string]change{
 		"a constant":       step(`v="const": "1.0"`, `v="const": "1.1"`),
@@ -188,13 +189,15 @@ func TestStatingTheVersionIsNoChange(t *testing.T) {
 		"a bound":          step(`n="maximum": 1.0`, `n="maximum": 1.1`, "p/1.1.json values-"),
 		"a namespace":      {"", tree{"p/1.0.avsc": record("a.v1_0.P")}, tree{"p/1.1.avsc": record("a.v1_1.P")}, nil},
 		"another name": {
-			"", tree{"p/1.0.avsc": record("a.P")}, tree{"p/1.1.avsc": record("a.Q")}, []string{"p/1.1.avsc type-renamed"},
+			"", tree{"p/1.0.avsc": record("a.P")}, tree{"p/1.1.avsc": record("a.Q")},
+			[]string{"p/1.1.avsc type-renamed"},
 		},
 	})
 }
 
 func TestVersionsOfProtobufFilesAndDocuments(t *testing.T) {
 	const both = "message P { int32 id = 1; K kind = 2; }\nmessage K { int32 a = 1; }"
+	const deprecated = "message P {\n// x-sunset: 2001-01-01\nint32 a = 1 [deprecated = true]; }"
 	one := tree{"proto/v1/p.proto": protoFile("p.v1", both)}
 	small, full := jsonSchema("", "id"), jsonSchema("", "id", "kg")
 	checkAll(t, sideBySide, map[string]change{
@@ -208,11 +211,12 @@ func TestVersionsOfProtobufFilesAndDocuments(t *testing.T) {
 			"proto/v1_1/k.proto": protoFile("p.v1_1", "message K { int32 a = 1; }"),
 		}, nil},
 		"one package": {
-			"", tree{"p/1.0.proto": protoFile("p", both)}, tree{"p/1.1.proto": protoFile("p", "message K { int32 a = 1; }")},
+			"", tree{"p/1.0.proto": protoFile("p", both)},
+			tree{"p/1.1.proto": protoFile("p", "message K { int32 a = 1; }")},
 			[]string{"p/1.1.proto type-removed: since version 1.0, "},
 		},
 		"a field is retired": {
-			"", tree{"p/1.0.proto": protoFile("p", "message P {\n// x-sunset: 2001-01-01\nint32 a = 1 [deprecated = true]; }")},
+			"", tree{"p/1.0.proto": protoFile("p", deprecated)},
 			tree{"p/1.1.proto": protoFile("p", "message P { reserved 1; }")}, nil,
 		},
 		"a new major": {"", one, tree{"proto/v2/p.proto": protoFile("p.v2", "message Q {}")}, nil},
@@ -226,7 +230,8 @@ func TestVersionsOfProtobufFilesAndDocuments(t *testing.T) {
 			[]string{"a/1.1.yaml topic-removed: since version 1.0, "},
 		},
 		"a consumer's document": {
-			"", tree{"a.yaml": service("a", "1.0.0", "send", full), "b/1.0.yaml": service("b", "1.0.0", "receive", full)},
+			"", tree{"a.yaml": service("a", "1.0.0", "send", full),
+				"b/1.0.yaml": service("b", "1.0.0", "receive", full)},
 			tree{"b/1.1.yaml": service("b", "1.1.0", "receive", small)}, nil,
 		},
 	})
@@ -271,14 +276,18 @@ func TestASchemaLivesOnByItsID(t *testing.T) {
 		"the other is extended": {
 			"", twins, tree{"p/current.json": "", "p/1.0.0.json": jsonSchema("/p/1.0.0", "id", "kg", "zone")}, nil,
 		},
-		"the other differs": {"", edited(twins, tree{"p/1.0.0.json": jsonSchema("/p/1.0.0", "id")}), current(""), removed},
-		"a higher major":    {"", twins, current(jsonSchema("/p/2.0.0", "id")), nil},
-		"archived at once":  {"", current(one), tree{"p/1.0.0.json": one, "p/current.json": jsonSchema("/p/2.0.0")}, nil},
-		"with no twin":      {"", current(one), current(jsonSchema("/p/2.0.0", "id")), broken},
-		"a higher minor":    {"", twins, current(jsonSchema("/p/1.1.0", "id")), broken},
-		"a lower major":     {"", twins, current(jsonSchema("/p/0.9.0", "id")), broken},
-		"another name":      {"", twins, current(jsonSchema("/q/2.0.0", "id")), broken},
-		"the same ID":       {"", twins, current(jsonSchema("/p/1.0.0", "id")), broken},
+		"the other differs": {
+			"", edited(twins, tree{"p/1.0.0.json": jsonSchema("/p/1.0.0", "id")}), current(""), removed,
+		},
+		"a higher major": {"", twins, current(jsonSchema("/p/2.0.0", "id")), nil},
+		"archived at once": {
+			"", current(one), tree{"p/1.0.0.json": one, "p/current.json": jsonSchema("/p/2.0.0")}, nil,
+		},
+		"with no twin":   {"", current(one), current(jsonSchema("/p/2.0.0", "id")), broken},
+		"a higher minor": {"", twins, current(jsonSchema("/p/1.1.0", "id")), broken},
+		"a lower major":  {"", twins, current(jsonSchema("/p/0.9.0", "id")), broken},
+		"another name":   {"", twins, current(jsonSchema("/q/2.0.0", "id")), broken},
+		"the same ID":    {"", twins, current(jsonSchema("/p/1.0.0", "id")), broken},
 		"the same ID elsewhere": {
 			"", twins, tree{"p/current.json": "", "p/next.json": jsonSchema("/p/1.0.0", "id")},
 			[]string{"p/next.json field-removed"},

@@ -200,7 +200,7 @@ func (e *edit) describe(base string) finding.Finding {
 	}
 	slices.Sort(f.Topics)
 	f.Topics = slices.Compact(f.Topics)
-	f.Message = sentence(first, f.Topics)
+	f.Message = since(first, e.uses) + sentence(first, f.Topics)
 	if first.Kind == contract.Deprecated {
 		f.Drift.Consumers = consumersOf(uses, before.Revision)
 		f.Message += audience(f.Drift.Consumers, len(first.Path) > 0)

@@ -6,13 +6,15 @@ import (
 	"github.com/contract-gate/contract-gate/diff"
 )
 
-// since names the old side of a change, where that is not the base.
-func since(change *diff.Change) string {
-	switch {
-	case change.Previous != nil:
-		return "since version " + change.Previous.Version + ", "
-	case change.Baseline != "":
-		return "since " + change.Baseline + ", "
+// since names the old side of an edit, where that is a previous version or is not the base.
+func since(first *diff.Change, uses []*diff.Change) string {
+	for _, use := range uses {
+		if use.Previous != nil {
+			return "since version " + use.Previous.Version + ", "
+		}
+	}
+	if first.Baseline != "" {
+		return "since " + first.Baseline + ", "
 	}
 	return ""
 }

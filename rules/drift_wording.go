@@ -13,7 +13,7 @@ var prepositions = map[diff.Edit]string{diff.Altered: " in ", diff.Added: " to "
 
 // sentence says what changed, and where.
 func sentence(change *diff.Change, topics []string) string {
-	text := since(change) + change.Summary
+	text := change.Summary
 	if len(topics) == 0 || change.Edit == diff.OfTopic {
 		return text
 	}

@@ -44,7 +44,8 @@ func (r *Run) NoteUncomparedVersions() {
 			idle = idle && !r.Head.has(key)
 			refusal, _ := r.Head.loading.Selections[0].Refuses(r.Head.Folder, name, key)
 			if !r.Head.has(key) && refusal == "" && !r.Base.Revision.IsFile(inBase) {
-				r.Notice("%s fits `versions` but is no contract, so it was not compared. List it under `contracts`", name)
+				r.Notice("%s fits `versions` but is no contract, so it was not compared. "+
+					"List it under `contracts`", name)
 			}
 		}
 		if idle {
