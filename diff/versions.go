@@ -120,6 +120,7 @@ func (d *differ) compareStep(step contract.Pair[*versioned]) []Change {
 	for i := range changes {
 		change := &changes[i]
 		change.Previous, change.Paths[contract.New] = previous, now.path
+		change.New = change.New.Or(now.source.Start())
 		if change.Channel == nil { // a waiver for this version must not cover the next
 			change.Twin = true
 		}
@@ -132,7 +133,6 @@ func (d *differ) inContexts(step contract.Pair[*versioned], found ...contract.Ch
 	context := Context{File: now.key, Paths: contract.Pair[string]{was.path}}
 	context.Policy = d.policyFor("", d.pathInBase(now.key, now.path))
 	for _, each := range found {
-		each.New = each.New.Or(now.source.Start())
 		changes = append(changes, d.weighed(inContext(each, context)))
 	}
 	return changes
@@ -162,7 +162,8 @@ func (d *differ) catalogsOf(step contract.Pair[*versioned]) contract.Pair[*contr
 		if now.file != nil {
 			file.Name = now.file.Name
 		}
-		return &contract.Catalog{Files: []*contract.File{&file}}
+		open := func(string) *contract.File { return &file }
+		return &contract.Catalog{Files: []*contract.File{&file}, Open: open}
 	})
 }
 

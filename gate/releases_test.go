@@ -119,7 +119,8 @@ func TestHeadMustSuitEachRelease(t *testing.T) {
 		},
 		"many releases show one break": {
 
-			backward, []tree{parcel("kg:string"), parcel("a:int", "kg:string"), parcel("kg:long"), parcel(), parcel("kg:int")},
+			backward,
+			[]tree{parcel("kg:string"), parcel("a:int", "kg:string"), parcel("kg:long"), parcel(), parcel("kg:int")},
 			[]string{"p.avsc field-retyped: since v1, "},
 		},
 		"the base shows it too": {

@@ -51,7 +51,7 @@ func describeDeletion(edits []*edit, findings []finding.Finding, group []int) fi
 	}
 	first := *nearest(edits[group[0]].uses)[0]
 	first.Summary = fmt.Sprintf("the file %s was removed, with %s", first.Paths[contract.Old], finding.List(names, 3))
-	whole.Message = sentence(&first, nil)
+	whole.Message = since(&first, nil) + sentence(&first, nil)
 	if first.Retirement.Obstacle == diff.Unmarked {
 		whole.Help = "keep the file and mark it as deprecated; remove it in a later change"
 	}
