@@ -3,6 +3,7 @@ package e2e
 import (
 	"fmt"
 	"maps"
+	"os"
 	"strings"
 	"testing"
 )
@@ -281,4 +282,21 @@ func TestInitNamesEveryFileThatItCannotRead(t *testing.T) {
 		contains(t, said, "cannot read "+name+":")
 	}
 	lacks(t, said, "exclude")
+}
+
+func TestInitKeepsInputWhoseTwinLagsBehind(t *testing.T) {
+	t.Parallel()
+	p := newRepository(t, files{"src/parcel.schema.json": stringSchema, "dist/parcel.schema.json": stringSchema})
+	p.merge(files{"src/parcel.schema.json": stringSchema + "\n"})
+	lacks(t, p.gate(0, "init").stdout, "exclude")
+	p.retyping("src/parcel.schema.json", 1)
+}
+
+func TestInitExcludesALinkThatLeadsOutside(t *testing.T) {
+	t.Parallel()
+	p := newRepository(t, files{"parcel.schema.json": stringSchema})
+	check(t, os.Symlink("../shared.schema.json", p.path("shared.schema.json")))
+	p.gate(2, "check")
+	contains(t, p.gate(0, "init").stdout, "cannot read shared.schema.json")
+	p.gate(0, "check")
 }

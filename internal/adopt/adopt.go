@@ -17,8 +17,14 @@ type Request struct {
 	Revision *source.Revision
 	// Base is what the project is checked against. Its Revision is nil if there is none.
 	Base gate.Side
-	// History, if set, checks some of the last merged commits.
-	History func(options gate.Options, commits int) (*finding.Backtest, error)
+	// History is nil if there is no commit.
+	History History
+}
+
+// History is the last merged commits of a project.
+type History interface {
+	Commits(most int) ([]source.Merged, error)
+	Backtest(options gate.Options, most int) (*finding.Backtest, error)
 }
 
 // adoption is a proposal in the making. Each step sees the project under the settings of those before.
@@ -41,7 +47,7 @@ type adoption struct {
 func Propose(ctx context.Context, request Request) (*Proposal, error) {
 	a := &adoption{Request: request}
 	steps := []func(context.Context) error{
-		a.survey,
+		a.firstSurvey,
 		a.exclude,
 		a.exempt,
 		a.inferConventions,

@@ -25,7 +25,8 @@ type exclusion struct {
 // and none may leave out all that is left.
 func (a *adoption) exclude(ctx context.Context) error {
 	kept := a.contracts
-	for _, find := range []func([]*entry) []exclusion{templateFolders, templateFiles, generatorInput, exampleFolders} {
+	finders := []func([]*entry) []exclusion{templateFolders, templateFiles, a.generatorInput, exampleFolders}
+	for _, find := range finders {
 		found := withoutNeeded(find(kept), kept)
 		rest := outside(found, kept)
 		if !slices.ContainsFunc(rest, func(e *entry) bool { return e.fault == nil }) {
@@ -34,7 +35,7 @@ func (a *adoption) exclude(ctx context.Context) error {
 		a.leaveOut(found, rest)
 		kept = rest
 	}
-	if len(a.excluded) == 0 {
+	if len(kept) == len(a.contracts) {
 		return nil
 	}
 	return a.survey(ctx)

@@ -41,7 +41,7 @@ func (a *adoption) suggestAllowances(context.Context) error {
 	}
 	// Each commit costs a look at every contract, so a large project gets fewer.
 	const fewest, most, budget = 5, 50, 10_000
-	history, err := a.History(a.options(), min(max(budget/max(1, len(a.contracts)), fewest), most))
+	history, err := a.History.Backtest(a.options(), min(max(budget/max(1, len(a.contracts)), fewest), most))
 	if err != nil {
 		a.note("no `allow` is suggested, since the history cannot be read: %v", err)
 		return nil

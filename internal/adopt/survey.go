@@ -2,6 +2,7 @@ package adopt
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
@@ -9,10 +10,12 @@ import (
 	"github.com/contract-gate/contract-gate/finding"
 	"github.com/contract-gate/contract-gate/gate"
 	"github.com/contract-gate/contract-gate/internal/glob"
+	"github.com/contract-gate/contract-gate/internal/load"
 	"github.com/contract-gate/contract-gate/internal/parallel"
 	"github.com/contract-gate/contract-gate/internal/schema"
 	"github.com/contract-gate/contract-gate/internal/syntax"
 	"github.com/contract-gate/contract-gate/reporters"
+	"github.com/contract-gate/contract-gate/source"
 )
 
 // entry is a contract's file.
@@ -36,6 +39,26 @@ func (e *entry) isDocument() bool { return e.file == nil }
 func (e *entry) folders() []string {
 	steps := strings.Split(e.path, "/")
 	return steps[:len(steps)-1]
+}
+
+// firstSurvey excludes the links that lead out of the repository, if one of them keeps it from loading.
+func (a *adoption) firstSurvey(ctx context.Context) error {
+	failure := a.survey(ctx)
+	if !errors.Is(failure, source.ErrOutside) {
+		return failure
+	}
+	names, err := a.Revision.Files()
+	if err != nil {
+		return err
+	}
+	for _, name := range names {
+		_, err := a.Revision.Resolve(name)
+		if errors.Is(err, source.ErrOutside) && load.MayBeContract(name) {
+			a.addExclusion(glob.Escape(name), "this link leads outside the repository; to guard the file, put it here")
+			a.Unread = append(a.Unread, name+", which is excluded")
+		}
+	}
+	return a.survey(ctx)
 }
 
 // survey loads the project under the settings so far.
@@ -70,8 +93,8 @@ func entryOf(file *contract.File) *entry {
 	return e
 }
 
-func parses(source *contract.Source) bool {
-	return schema.Parses(syntax.NewFile(source.Path, source.Path, source.Text))
+func parses(file *contract.Source) bool {
+	return schema.Parses(syntax.NewFile(file.Path, file.Path, file.Text))
 }
 
 // matching returns the contracts that some globs of the config match.

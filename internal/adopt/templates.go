@@ -10,6 +10,7 @@ import (
 
 	"github.com/contract-gate/contract-gate/contract"
 	"github.com/contract-gate/contract-gate/reporters"
+	"github.com/contract-gate/contract-gate/source"
 )
 
 var (
@@ -75,7 +76,7 @@ var outputName = regexp.MustCompile(`(?i)^(generated|gen|dist|build|bundled?|out
 
 // generatorInput returns the folders from which the contracts of another folder are made. Every file
 // there has its twin in the other, or is a part of one that has, so that nothing loses its guard.
-func generatorInput(contracts []*entry) (found []exclusion) {
+func (a *adoption) generatorInput(contracts []*entry) (found []exclusion) {
 	twins := twinsOf(contracts)
 	for _, folders := range slices.SortedFunc(maps.Keys(twins), comparePairs) {
 		input, output := folders[0], folders[1]
@@ -86,11 +87,30 @@ func generatorInput(contracts []*entry) (found []exclusion) {
 		if taken || slices.ContainsFunc(members, func(e *entry) bool { return !covered[e.path] }) {
 			continue
 		}
+		if !a.changeTogether(input, output) {
+			continue
+		}
 		count := reporters.Count(len(twins[folders]), "contract")
 		because := fmt.Sprintf("this is generator input: %s has a twin of its %s, and is guarded", output, count)
 		found = append(found, exclusion{input, because, members})
 	}
 	return found
+}
+
+// changeTogether reports whether the commits that edit one folder edit another too. Output that is
+// made only now and then, as for a release, would show a break too late.
+func (a *adoption) changeTogether(input, output string) bool {
+	if a.History == nil {
+		return true
+	}
+	const recent = 100
+	commits, err := a.History.Commits(recent)
+	edits := func(folder string) func(source.Merged) bool {
+		inFolder := func(file source.StagedFile) bool { return strings.HasPrefix(file.Path, folder+"/") }
+		return func(commit source.Merged) bool { return slices.ContainsFunc(commit.Files, inFolder) }
+	}
+	all := those(commits, edits(input))
+	return err == nil && mostlyHolds(len(all)-len(those(all, edits(output))), len(all))
 }
 
 func comparePairs(a, b [2]string) int { return slices.Compare(a[:], b[:]) }

@@ -12,6 +12,7 @@ import (
 	"github.com/contract-gate/contract-gate/internal/atomicfile"
 	"github.com/contract-gate/contract-gate/internal/backtest"
 	"github.com/contract-gate/contract-gate/internal/config"
+	"github.com/contract-gate/contract-gate/source"
 )
 
 func initCommand() *cobra.Command {
@@ -51,8 +52,14 @@ func initialize(w *workspace) error {
 	return write(fmt.Appendf(nil, "%swrote %s; commit it, and run: contract-gate check\n", proposal.Summary(), shown))
 }
 
-// historyOf returns what checks a project's last merged commits, or nil if it has none.
-func historyOf(w *workspace) func(gate.Options, int) (*finding.Backtest, error) {
+// history is that of the default branch.
+type history struct {
+	workspace  *workspace
+	repository *source.Repository
+}
+
+// historyOf returns nil if there is no commit.
+func historyOf(w *workspace) adopt.History {
 	repository, err := w.repository(w.cwd)
 	if err == nil {
 		_, err = repository.Commit("HEAD")
@@ -60,7 +67,18 @@ func historyOf(w *workspace) func(gate.Options, int) (*finding.Backtest, error) 
 	if err != nil {
 		return nil
 	}
-	return func(options gate.Options, commits int) (*finding.Backtest, error) {
-		return runBacktest(w, backtest.Request{Repository: repository, Commits: commits, Options: options})
+	return history{w, repository}
+}
+
+func (h history) Commits(most int) ([]source.Merged, error) {
+	_, tip, err := h.repository.Trunk("")
+	if err != nil {
+		return nil, err
 	}
+	commits, _, err := h.repository.MergedCommits(tip, most)
+	return commits, err
+}
+
+func (h history) Backtest(options gate.Options, most int) (*finding.Backtest, error) {
+	return runBacktest(h.workspace, backtest.Request{Repository: h.repository, Commits: most, Options: options})
 }
