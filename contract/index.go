@@ -151,12 +151,16 @@ func (c *Catalog) At(to *Destination) []Declaration {
 		return shared
 	}
 	sent := slices.ContainsFunc(shared, func(d Declaration) bool { return d.Channel.Does(Send) })
-	declaring := map[*Service]bool{}
+	type declarer struct {
+		document *Service
+		operator string
+	}
+	declaring := map[declarer]bool{}
 	for _, each := range shared {
-		declaring[each.Channel.Service] = true
+		declaring[declarer{each.Channel.Service, each.Channel.Operator}] = true
 	}
 	return append(shared, slices.DeleteFunc(possible, func(d Declaration) bool {
-		return declaring[d.Channel.Service] || sent && d.Channel.Does(Send)
+		return declaring[declarer{d.Channel.Service, d.Channel.Operator}] || sent && d.Channel.Does(Send)
 	})...)
 }
 

@@ -1,8 +1,12 @@
 package contract
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
-// Service is one AsyncAPI document. Documents with one title are the same service.
+// Service is one AsyncAPI document. Documents with one title are the same service. Where a document
+// describes several, Name is still its title, and each Channel knows its own ServiceName.
 type Service struct {
 	Origin
 	// Path and Key are as in a File.
@@ -57,7 +61,10 @@ type Channel struct {
 	// Origin is the address, or the channel's key when there is none.
 	Origin
 	Service *Service
-	Key     string
+	// Operator is the service that its operations' x-service names, or "" for the document's own.
+	// A channel on which several services operate is one Channel for each.
+	Operator string
+	Key      string
 	// Address is the name on the wire, or "" when the document does not know it.
 	Address string
 	// OtherAddress is its name on the other brokers, where a Kafka binding has replaced it.
@@ -88,6 +95,10 @@ func (c *Channel) Name() string {
 	}
 	return c.Address
 }
+
+// ServiceName returns the name of the service whose view the channel is. Fingerprints go by the
+// document's title instead, so that naming a service leaves its waivers in force.
+func (c *Channel) ServiceName() string { return cmp.Or(c.Operator, c.Service.Name) }
 
 // Subject is what fingerprints know the channel's topic by, so its form must not change.
 func (c *Channel) Subject() string {
@@ -134,7 +145,7 @@ type Operation struct {
 }
 
 // Service returns the name of the service that operates.
-func (o *Operation) Service() string { return o.Channel.Service.Name }
+func (o *Operation) Service() string { return o.Channel.ServiceName() }
 
 // Retry is a consumer's declared retry policy.
 type Retry struct {

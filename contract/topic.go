@@ -48,7 +48,7 @@ func (t *Topic) Owners() []*Channel {
 	if len(producing) == 0 {
 		return t.Channels
 	}
-	return slices.DeleteFunc(slices.Clone(t.Channels), func(c *Channel) bool { return !producing[c.Service.Name] })
+	return slices.DeleteFunc(slices.Clone(t.Channels), func(c *Channel) bool { return !producing[c.ServiceName()] })
 }
 
 // Messages returns the messages of channels, each once.

@@ -18,7 +18,7 @@ func (m *meeting) context(was *contract.Channel, now *party) Context {
 		context.at = at[0]
 	}
 	if now != nil {
-		context.Service, context.Paths[contract.New], context.home = now.service.Name, now.service.Path, now.channels[0].Origin
+		context.Service, context.Paths[contract.New], context.home = now.serviceFor(was), now.service.Path, now.channels[0].Origin
 	}
 	return context
 }
@@ -111,6 +111,9 @@ func (d *differ) documentContext(was *contract.Service, c *contract.Channel) Con
 	}
 	if now := d.lineage.successors[was]; now != nil {
 		context.Service, context.Paths[contract.New], context.home = now.Name, now.Path, now.Origin
+	}
+	if c != nil && c.Operator != "" {
+		context.Service = c.Operator
 	}
 	context.Policy = d.policyFor(context.Topic, was.Path)
 	return context

@@ -29,7 +29,7 @@ func (d *differ) hurtBy(change *Change) (services []string) {
 	}
 	for _, r := range change.readers() {
 		if d.losesField(r, change) || d.failsOn(r, change) {
-			services = append(services, r.Consumer.Service.Name)
+			services = append(services, r.Consumer.ServiceName())
 		}
 	}
 	slices.Sort(services)

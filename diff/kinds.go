@@ -225,14 +225,15 @@ func (c *census) suitsANeighbour(was, peer *kind) bool {
 func (c *census) answersAlike(was, peer *kind) bool {
 	own, other := was.channel.Service, peer.channel.Service
 	name := was.channel.Name()
-	return !other.Foreign() && other.Name != own.Name && c.policyFor(name, other.Path).Mode == c.policyFor(name, own.Path).Mode
+	ofAnother := !other.Foreign() && peer.channel.ServiceName() != was.channel.ServiceName()
+	return ofAnother && c.policyFor(name, other.Path).Mode == c.policyFor(name, own.Path).Mode
 }
 
 // isOwnDeadLetter reports whether two senders' messages are different kinds only because they are
 // dead letters, which each sender shapes by itself.
 func (c *census) isOwnDeadLetter(a, b *kind) bool {
 	unnamed := a.statedName() == "" || b.statedName() == ""
-	otherSender := a.channel.Service.Name != b.channel.Service.Name && a.sent != nil && b.sent != nil
+	otherSender := a.channel.ServiceName() != b.channel.ServiceName() && a.sent != nil && b.sent != nil
 	return unnamed && otherSender && c.IsDeadLetter != nil && c.IsDeadLetter(a.channel) && a.digest() != b.digest()
 }
 

@@ -21,6 +21,8 @@ type layout struct {
 	Folder, Title, Keys        string
 	Version                    string
 	Documents, Schemas, Naming string
+	// Services says which service each operation's x-service names, if any.
+	Services string
 	// Union writes a topic's kinds as branches of one payload, and AllOf each payload in two halves.
 	Union, AllOf bool
 	// Traits holds keys and headers in traits, and Components holds channels and messages there.
@@ -40,6 +42,7 @@ func drawLayout(t *rapid.T, label, version string) layout {
 		Documents: oneOf("documents", "one", "by topic", "by kind"),
 		Schemas:   oneOf("schemas", "inline", "components", "files", "other files", "definitions"),
 		Naming:    oneOf("address", "plain", "binding", "parameter"),
+		Services:  oneOf("services", "unnamed", "one", "by topic", "some"),
 		Union:     flag("union"), AllOf: flag("allOf"), Traits: flag("traits"), Components: flag("components"),
 		Listed: flag("listed"), Secure: flag("secure"), Reversed: flag("reversed"),
 	}
@@ -158,10 +161,25 @@ func (w *writer) channel(topic *worldTopic) (address string, channel object) {
 	return address, channel
 }
 
+// operation returns an operation that says no more than whose it is.
+func (w *writer) operation(topic *worldTopic) object {
+	service := w.Title + " " + topic.name
+	switch {
+	case w.Services == "one":
+		service = w.Title + " service"
+	case w.Services == "unnamed" || w.Services == "some" && topic.name == "milk":
+		return object{}
+	}
+	if w.Traits {
+		return object{"traits": []object{w.component("operationTraits", topic.name, object{"x-service": service})}}
+	}
+	return object{"x-service": service}
+}
+
 func (w *writer) channelTwo(topic *worldTopic) (string, object) {
 	address, channel := w.channel(topic)
 	_, messages := w.messages(topic)
-	operation := object{}
+	operation := w.operation(topic)
 	if len(messages) == 1 {
 		operation["message"] = messages[0]
 	} else if len(messages) > 1 {
@@ -183,7 +201,8 @@ func (w *writer) channelThree(topic *worldTopic, key string) (channel, operation
 	}
 	channel["address"], channel["messages"] = address, byName
 	channel["servers"] = []object{{"$ref": "#/servers/" + topic.protocol + w.Keys}}
-	operation = object{"action": topic.action, "channel": object{"$ref": "#/channels/" + key}}
+	operation = w.operation(topic)
+	operation["action"], operation["channel"] = topic.action, object{"$ref": "#/channels/" + key}
 	if w.Listed && listed != nil {
 		operation["messages"] = listed
 	}

@@ -172,6 +172,9 @@ func (l *lineage) repeats(document, was *contract.Service) bool {
 			return false
 		}
 	}
+	if document.Name != was.Name && len(servicesOf(document.Channels)) < len(servicesOf(was.Channels)) {
+		return false // one of its services has moved out
+	}
 	now := l.successors[was]
 	if document.Name == was.Name || sharedTopics(was, now) > 0 {
 		return true

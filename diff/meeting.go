@@ -29,7 +29,7 @@ type meeting struct {
 	copies map[*kind]bool
 }
 
-// party is one document's channels in a meeting.
+// party is one document's channels in a meeting, or those of some of the services that it describes.
 type party struct {
 	service  *contract.Service
 	channels []*contract.Channel
@@ -104,6 +104,7 @@ func (m *meeting) seat() {
 			now.counterpart = was
 		}
 	}
+	m.separateServices()
 	m.findCopies()
 }
 

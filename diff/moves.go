@@ -130,7 +130,7 @@ func (m *meeting) followPrivateChannels(was *party) {
 		switch moved := m.moves[c]; {
 		case !isUnaddressed(c):
 		case moved != nil:
-			channels = append(channels, moved)
+			channels = append(channels, viewsOf(moved)...)
 		default: // it may still answer other requests
 			successor := m.lineage.successors[was.service]
 			ofAnother := func(now *contract.Channel) bool { return now.Service != successor }
@@ -182,7 +182,7 @@ func (d *differ) noteNewTopics() {
 			continue
 		}
 		context := Context{
-			Channel: owner, Topic: topic.Name, Service: owner.Service.Name, File: owner.Service.Path,
+			Channel: owner, Topic: topic.Name, Service: owner.ServiceName(), File: owner.Service.Path,
 			Paths:  contract.Pair[string]{contract.New: owner.Service.Path},
 			Policy: d.policyFor(topic.Name, owner.Service.Path),
 		}

@@ -23,7 +23,7 @@ func (m *meeting) answersFor(was *party) bool {
 // isConsumer reports whether a party of the base sends nothing here, and another service does.
 func (m *meeting) isConsumer(was *party) bool {
 	first := m.heldBy(was)[0]
-	ofAnother := func(c *contract.Channel) bool { return c.Service.Name != was.service.Name }
+	ofAnother := func(c *contract.Channel) bool { return c.ServiceName() != first.ServiceName() }
 	return was.does&sending == 0 && slices.ContainsFunc(m.sendersTo(first), ofAnother)
 }
 
@@ -45,7 +45,8 @@ func (m *meeting) isTwin(was, now *party) bool {
 	wasHere := now.counterpart != nil && now.counterpart.service == m.lineage.predecessors[now.service]
 	successor := m.lineage.successors[was.service]
 	stays := successor != nil && !isEarlierEdition(successor, now.service)
-	return wasHere && stays && now.service.Name == was.service.Name && now.counterpart.does == now.does
+	isAnother := now.service != successor && now.service.Name == was.service.Name
+	return wasHere && stays && isAnother && now.counterpart.does == now.does
 }
 
 // declaresMore reports whether a party of head has a kind of message that it did not have before.
@@ -163,9 +164,10 @@ func (m *meeting) absence(was *party, context *Context) (change contract.Change,
 	case was.does == sending && now != nil && now.does == receiving:
 		return flipped(operationOf(was, contract.Send), operationOf(now, contract.Receive)), Altered, true
 	case was.does&sending != 0 && m.hasKeeper(was, anyParty) && (now != nil || len(m.namesakes(was)) == 0):
+		last := operationOf(was, contract.Send)
 		return contract.Change{
-			Kind: contract.ProducerRemoved, Summary: "the last producer, " + was.service.Name + ", was removed",
-			Old: operationOf(was, contract.Send).Origin, Forward: loss(losses[contract.ProducerRemoved]),
+			Kind: contract.ProducerRemoved, Summary: "the last producer, " + last.Service() + ", was removed",
+			Old: last.Origin, Forward: loss(losses[contract.ProducerRemoved]),
 		}, Removed, true
 	}
 	return removed, OfTopic, true

@@ -62,7 +62,7 @@ func ReadingsIn(catalog *contract.Catalog, mayReplace Replacing) (all []Readings
 func producersFor(channels []*contract.Channel, consumer *contract.Channel) (producers []*contract.Channel) {
 	sends := consumer.Does(contract.Send)
 	for _, c := range channels {
-		itself := c.Service == consumer.Service || sends && c.Service.Name == consumer.Service.Name
+		itself := c.ServiceName() == consumer.ServiceName() && (sends || c.Service == consumer.Service)
 		if !itself && c.Does(contract.Send) {
 			producers = append(producers, c)
 		}

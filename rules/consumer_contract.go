@@ -74,9 +74,8 @@ func reportMismatch(p *Pass, m mismatch) {
 	if outcome == diff.Unproven {
 		verb = "may not be able to read"
 	}
-	consumer := m.Consumer.Service.Name
 	f := finding.At(at, "%s %s the %s that %s sends to %s: in its copy, %s",
-		consumer, verb, change.Part, m.Producer.Service.Name, m.Producer.Name(), change.Summary)
+		m.Consumer.ServiceName(), verb, change.Part, m.Producer.ServiceName(), m.Producer.Name(), change.Summary)
 	if other.Known() {
 		f.Relate(other, "the other side's schema")
 	}
@@ -84,5 +83,6 @@ func reportMismatch(p *Pass, m mismatch) {
 	f.Witness = prove(effects)
 	f.Contracts = []string{m.Producer.Service.Path, m.Consumer.Service.Path}
 	f.Qualifiers, f.Ambiguous = []string{m.Kind()}, m.Kind() != ""
-	p.ReportTopic(channel, f, finding.Subject(consumer, string(change.Part), string(change.Kind), f.Field, change.Before, change.After))
+	title := m.Consumer.Service.Name
+	p.ReportTopic(channel, f, finding.Subject(title, string(change.Part), string(change.Kind), f.Field, change.Before, change.After))
 }

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/contract-gate/contract-gate/contract"
@@ -19,27 +20,38 @@ dead-letter topic when it fits dead-letter-pattern. A service that only reads de
 
 func checkDeadLetter(p *Pass) {
 	covered := map[string]bool{}
-	for _, service := range p.Head.Services {
-		covered[service.Name] = covered[service.Name] || len(service.Gaps) > 0 ||
-			slices.ContainsFunc(service.Channels, func(c *contract.Channel) bool { return c.Does(contract.Send) && p.Options.IsDeadLetter(c) })
-	}
-	for _, service := range p.Head.Services {
-		// One finding speaks for the service, under the strictest policy of the topics that it reads.
-		var strictest *contract.Operation
-		severity := finding.Off
-		for _, c := range service.Channels {
-			i := slices.IndexFunc(c.Operations, func(op *contract.Operation) bool { return op.Action == contract.Receive })
-			if own := p.PolicyOf(c).Severity(p.rule); i >= 0 && own > severity && !p.Options.IsDeadLetter(c) {
-				strictest, severity = c.Operations[i], own
+	for _, document := range p.Head.Services {
+		if len(document.Gaps) > 0 {
+			covered[document.Name] = true
+		}
+		for _, c := range document.Channels {
+			if len(document.Gaps) > 0 || c.Does(contract.Send) && p.Options.IsDeadLetter(c) {
+				covered[c.ServiceName()] = true
 			}
 		}
-		if strictest == nil || covered[service.Name] {
-			continue
-		}
-		policy := p.PolicyOf(strictest.Channel)
-		f := finding.At(strictest, "%s consumes messages and sends to no dead-letter topic", service.Name)
-		f.Help = "add a send operation on a topic named " + policy.DeadLetterPattern.String()
-		p.reportServiceUnder(policy, service, f, nil)
-		covered[service.Name] = true
 	}
+	for _, document := range p.Head.Services {
+		for _, op := range strictestReceivers(p, document) {
+			if covered[op.Service()] {
+				continue
+			}
+			policy := p.PolicyOf(op.Channel)
+			f := finding.At(op, "%s consumes messages and sends to no dead-letter topic", op.Service())
+			f.Help = "add a send operation on a topic named " + policy.DeadLetterPattern.String()
+			f.Services = []string{op.Service()}
+			p.reportServiceUnder(policy, document, f, nil)
+			covered[op.Service()] = true
+		}
+	}
+}
+
+// strictestReceivers returns one receiving operation for each service of a document. One finding
+// speaks for the service, under the strictest policy of the topics that it reads.
+func strictestReceivers(p *Pass, document *contract.Service) []*contract.Operation {
+	severity := func(c *contract.Channel) finding.Severity { return p.PolicyOf(c).Severity(p.rule) }
+	read := slices.DeleteFunc(slices.Clone(document.Channels), func(c *contract.Channel) bool {
+		return !c.Does(contract.Receive) || severity(c) == finding.Off || p.Options.IsDeadLetter(c)
+	})
+	slices.SortStableFunc(read, func(a, b *contract.Channel) int { return cmp.Compare(severity(b), severity(a)) })
+	return contract.Operations(read, contract.Receive)
 }

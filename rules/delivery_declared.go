@@ -32,7 +32,7 @@ func checkDelivery(p *Pass, op *contract.Operation) {
 	report := func(what, help, format string, args ...any) {
 		f := finding.At(op, format, args...)
 		f.Help = help
-		p.ReportTopic(op.Channel, f, finding.Subject(op.Service(), what))
+		p.ReportTopic(op.Channel, f, finding.Subject(op.Channel.Service.Name, what))
 	}
 	if op.Action == contract.Send {
 		if !op.Outbox && !p.Options.IsDeadLetter(op.Channel) {

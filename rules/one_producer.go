@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"github.com/contract-gate/contract-gate/contract"
+	"github.com/contract-gate/contract-gate/diff"
 	"github.com/contract-gate/contract-gate/finding"
 )
 
@@ -18,6 +20,9 @@ func checkOneProducer(p *Pass) {
 	const mostRelated = 10
 	for _, topic := range p.Head.Topics() {
 		producers := topic.Producers()
+		if len(producers) > 1 { // an earlier edition may have another name for the same service
+			producers = contract.Operations(diff.Current(topic.Channels, p.Options.MayReplace), contract.Send)
+		}
 		if len(producers) < 2 || p.Options.IsDeadLetter(producers[0].Channel) {
 			continue
 		}
@@ -30,7 +35,7 @@ func checkOneProducer(p *Pass) {
 				}
 			}
 			f.Help = "keep the owning service and give each other producer its own topic"
-			p.ReportTopic(op.Channel, f, op.Service())
+			p.ReportTopic(op.Channel, f, op.Channel.Service.Name)
 		}
 	}
 }

@@ -64,6 +64,15 @@ type Pass struct {
 	rule     *Rule
 	findings []finding.Finding
 	byPlace  map[placeKey]int
+	// reporters holds the view of a channel that first had each fault.
+	reporters map[faultKey]*contract.Channel
+}
+
+// faultKey is equal for one fault in the views that several services have of one channel.
+type faultKey struct {
+	placeKey
+	channel  *contract.Destination
+	identity string
 }
 
 type placeKey struct {
@@ -87,10 +96,14 @@ func (s Set) Lint(given Input) []finding.Finding {
 	})
 	active := slices.DeleteFunc(slices.Clone(s), func(r *Rule) bool { return r.Run == nil || !input.Options.MayReport(r) })
 	return slices.Concat(parallel.Map(active, func(r *Rule) []finding.Finding {
-		p := &Pass{Input: input, rule: r, byPlace: map[placeKey]int{}}
+		p := newPass(input, r)
 		r.Run(p)
 		return p.findings
 	})...)
+}
+
+func newPass(input *Input, r *Rule) *Pass {
+	return &Pass{Input: input, rule: r, byPlace: map[placeKey]int{}, reporters: map[faultKey]*contract.Channel{}}
 }
 
 // report records a finding under a policy. Equal ones, as of a shared message, become one.
@@ -122,10 +135,23 @@ func subjects(owner string, details []string) []string {
 // rule's others there, and become part of its fingerprint.
 func (p *Pass) ReportTopic(c *contract.Channel, f finding.Finding, details ...string) {
 	if !c.Service.Foreign() {
-		f.Topics, f.Services, f.Subjects = []string{c.Name()}, []string{c.Service.Name}, subjects(c.Subject(), details)
+		f.Topics, f.Services, f.Subjects = []string{c.Name()}, []string{c.ServiceName()}, subjects(c.Subject(), details)
 		f.Contracts, f.Qualifiers = append(f.Contracts, c.Service.Path), append(f.Qualifiers, c.Service.Name)
+		if p.isRepeated(c, &f) {
+			f.Subjects = nil // only-new counts them
+		}
 		p.report(p.PolicyOf(c), f)
 	}
+}
+
+// isRepeated reports whether another service that operates on the same channel had a finding too.
+func (p *Pass) isRepeated(c *contract.Channel, f *finding.Finding) bool {
+	identity := finding.Subject(slices.Concat(f.Subjects, f.Qualifiers)...)
+	key := faultKey{placeKey{f.Origin, f.Message}, c.Destinations[0], identity}
+	if p.reporters[key] == nil {
+		p.reporters[key] = c
+	}
+	return p.reporters[key] != c
 }
 
 // ReportMessage is ReportTopic for a finding about one of the topic's messages.
@@ -136,13 +162,13 @@ func (p *Pass) ReportMessage(c *contract.Channel, m *contract.Message, f finding
 
 // ReportService is ReportTopic for a finding about a whole service.
 func (p *Pass) ReportService(s *contract.Service, f finding.Finding, details ...string) {
+	f.Services = []string{s.Name}
 	p.reportServiceUnder(p.Options.For("", s.Path), s, f, details)
 }
 
 func (p *Pass) reportServiceUnder(policy *Policy, s *contract.Service, f finding.Finding, details []string) {
 	if !s.Foreign() {
-		f.Contracts = []string{s.Path}
-		f.Services, f.Subjects = []string{s.Name}, subjects(s.Name, details)
+		f.Contracts, f.Subjects = []string{s.Path}, subjects(s.Name, details)
 		p.report(policy, f)
 	}
 }

@@ -26,7 +26,7 @@ func checkTopicOwner(p *Pass) {
 				f := finding.At(op, "%s belongs to the context %q and sends to %s, a topic of %q", op.Service(), own.Value, c.Address, topics)
 				f.Relate(own, "the service's context")
 				f.Help = "send to a topic of its own context, and let the other context consume that"
-				p.ReportTopic(c, f, op.Service())
+				p.ReportTopic(c, f, c.Service.Name)
 			}
 		}
 	}

@@ -64,6 +64,8 @@ type document struct {
 	// otherParameters holds those of each channel's OtherAddress.
 	otherParameters map[*contract.Channel][]contract.Parameter
 	serverSettings  map[*contract.Server]contract.Settings
+	// operators holds the service of each operation that names another than the document's own.
+	operators map[*contract.Operation]string
 }
 
 func (l *Loader) newDocument(reader *syntax.Reader, root *syntax.Node) *document {
@@ -84,6 +86,7 @@ func (l *Loader) newDocument(reader *syntax.Reader, root *syntax.Node) *document
 		requests:        map[*contract.Channel][]*contract.Channel{},
 		otherParameters: map[*contract.Channel][]contract.Parameter{},
 		serverSettings:  map[*contract.Server]contract.Settings{},
+		operators:       map[*contract.Operation]string{},
 	}
 	d.compiler = l.Schemas.Compiler(d.Reader, d.quiet, root.File)
 	d.Touched[root.File.Path] = true
@@ -112,6 +115,7 @@ func (l *Loader) load(root *syntax.Node) *document {
 	if l.Check {
 		specification()(d, root)
 	}
+	d.divideChannels()
 	return d
 }
 

@@ -19,6 +19,10 @@ func (d *document) addOperation(c *contract.Channel, at, merged *syntax.Node, ac
 	if backoff := d.get(merged, "x-retry", "backoff"); backoff != nil && !backoff.Is(syntax.Null) {
 		op.Retry.Backoff = cmp.Or(backoff.Scalar(), string(backoff.JSON()))
 	}
+	operator := d.operatorOf(merged)
+	if operator != "" {
+		d.operators[op] = operator
+	}
 	d.noteProtocols(c, merged)
 	d.noteUnreadBindings(merged, &c.Gaps)
 	c.Operations = append(c.Operations, op)

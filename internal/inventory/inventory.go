@@ -53,7 +53,7 @@ func topicsOf(side *project.Side, policies *rules.Options) (topics []finding.Gua
 		for _, c := range service.Channels {
 			topics = append(topics, finding.GuardedTopic{
 				Name:    c.Name(),
-				Service: service.Name,
+				Service: c.ServiceName(),
 				File:    side.Revision.Label(service.Path),
 				Role:    roleOf(c, side.Catalog, policies),
 				Mode:    string(policies.Of(c).Mode),

@@ -27,12 +27,10 @@ func (r *Run) addCatalogs(ctx context.Context) error {
 	if r.Base != nil {
 		sides = append(sides, r.Base)
 	}
-	own := map[role]bool{}
+	own := ownRoles{byService: map[role]bool{}, byTitle: map[role]bool{}}
 	for _, side := range sides {
 		for _, service := range side.Own.Services {
-			for _, each := range rolesOf(service) {
-				own[each] = true
-			}
+			own.add(service)
 		}
 	}
 	for _, revision := range r.settings.Catalogs {
@@ -42,8 +40,7 @@ func (r *Run) addCatalogs(ctx context.Context) error {
 		}
 		r.foreign.unreadable = append(r.foreign.unreadable, other.Unreadable...)
 		for _, service := range other.Services {
-			// Where the other repository holds a copy of one of this one's documents, this one's is newer.
-			if !slices.ContainsFunc(rolesOf(service), func(each role) bool { return own[each] }) {
+			if own.dropCopies(service) {
 				r.foreign.services = append(r.foreign.services, service)
 			}
 		}
@@ -80,11 +77,37 @@ type role struct {
 	sends          bool
 }
 
-func rolesOf(service *contract.Service) (roles []role) {
-	for _, c := range service.Channels {
-		roles = append(roles, role{service.Name, c.Subject(), c.Does(contract.Send)})
+func roleOf(service string, c *contract.Channel) role {
+	return role{service, c.Subject(), c.Does(contract.Send)}
+}
+
+// ownRoles holds the roles of this project, under its services' names and its documents' titles.
+type ownRoles struct{ byService, byTitle map[role]bool }
+
+func (own ownRoles) add(document *contract.Service) {
+	for _, c := range document.Channels {
+		own.byService[roleOf(c.ServiceName(), c)] = true
+		own.byTitle[roleOf(document.Name, c)] = true
 	}
-	return roles
+}
+
+// dropCopies takes this project's services out of another repository's document, since this
+// project's word on them is newer. It reports whether the document still counts.
+func (own ownRoles) dropCopies(document *contract.Service) bool {
+	copied := map[string]bool{}
+	for _, c := range document.Channels {
+		byName, byTitle := roleOf(c.ServiceName(), c), roleOf(document.Name, c)
+		if own.byTitle[byTitle] && (c.Operator == "" || own.byService[byName] || own.byService[byTitle]) {
+			return false // it is a copy of a whole document, from before or after its services were named
+		}
+		if own.byService[byName] {
+			copied[c.ServiceName()] = true
+		}
+	}
+	document.Channels = slices.DeleteFunc(document.Channels, func(c *contract.Channel) bool {
+		return copied[c.ServiceName()]
+	})
+	return len(copied) == 0 || len(document.Channels) > 0
 }
 
 // guardTracked keeps a folder in the project if the base tracks files there, although it was named

@@ -59,9 +59,13 @@ func newContracts(catalog *contract.Catalog, options *rules.Options) *contracts 
 		for _, c := range each.Channels {
 			t.compacted = t.compacted || strings.Contains(c.Settings["kafka.topicConfiguration.cleanup.policy"].Value, "compact")
 		}
+		seen := map[*contract.Message]bool{} // two senders may share a message
 		for _, c := range diff.Current(each.Owners(), options.MayReplace) {
 			for _, m := range c.Messages {
-				t.messages = append(t.messages, newMessage(each, c, m, options))
+				if !seen[m] {
+					seen[m] = true
+					t.messages = append(t.messages, newMessage(each, c, m, options))
+				}
 			}
 		}
 		// A record does not say which broker it is from, so it may be of any topic of its name.

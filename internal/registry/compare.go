@@ -121,7 +121,7 @@ func (r *comparison) changesSince(version Version, use *subjectUse) ([]diff.Chan
 	changes := diff.Registered(schemas, use.messages, diff.Context{
 		Channel: use.channel, Topic: use.topic.Name, Part: use.part,
 		Audience: contract.Pair[[]*contract.Channel]{use.topic.Channels, use.topic.Channels},
-		Service:  service.Name, File: service.Path, Paths: contract.Pair[string]{contract.New: service.Path},
+		Service:  use.channel.ServiceName(), File: service.Path, Paths: contract.Pair[string]{contract.New: service.Path},
 		Policy: r.Policies.Of(use.channel).Policy,
 	})
 	for i := range changes {

@@ -2,6 +2,7 @@ package registry
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/contract-gate/contract-gate/contract"
@@ -75,7 +76,9 @@ func (r *comparison) subjectUses() (uses []*subjectUse) {
 						bySubject[key] = &subjectUse{subject: key[0], topic: topic, channel: c, part: part}
 						uses = append(uses, bySubject[key])
 					}
-					bySubject[key].messages = append(bySubject[key].messages, m)
+					if !slices.Contains(bySubject[key].messages, m) { // two senders may share it
+						bySubject[key].messages = append(bySubject[key].messages, m)
+					}
 				}
 			}
 		}
