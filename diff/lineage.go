@@ -172,8 +172,8 @@ func (l *lineage) repeats(document, was *contract.Service) bool {
 			return false
 		}
 	}
-	if document.Name != was.Name && len(servicesOf(document.Channels)) < len(servicesOf(was.Channels)) {
-		return false // one of its services has moved out
+	if document.Name != was.Name && len(servicesOf(document.Channels)) != len(servicesOf(was.Channels)) {
+		return false // a service has moved out of a document of several, or into one
 	}
 	now := l.successors[was]
 	if document.Name == was.Name || sharedTopics(was, now) > 0 {

@@ -136,7 +136,8 @@ func TestNamingAndRegroupingServicesHidesNoBreak(t *testing.T) {
 				}
 				broken.apply(now["barn"], topic, kind)
 				before, after := drawGrouping(t, "base", false), drawGrouping(t, "head", false)
-				after.Shared = after.Shared && len(topic.kinds) > 0 // with none listed, it would send the others'
+				// Two entries of one service's channel are two kinds, and an operation that lists none has all.
+				after.Shared = after.Shared && after.Names["barn"] != after.Names["dairy"] && len(topic.kinds) > 0
 				change := trial{base: before.write(was), head: after.write(now)}
 				if report := change.check(t); report.Breaks() == 0 {
 					t.Fatal("a break passed:\n", change.describe(report))
