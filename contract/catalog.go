@@ -56,18 +56,6 @@ type Unreadable struct {
 	Problem   Problem
 }
 
-// RESTDocument is an OpenAPI document, which is read only to find topics dressed as REST.
-type RESTDocument struct {
-	Origin
-	// Path is the document's path in its revision.
-	Path  string
-	Title string
-	// NamedAsContract is set when the config or the command line names the file.
-	NamedAsContract bool
-	// Routes are its paths, webhooks and callbacks.
-	Routes []Text
-}
-
 // ProblemKind says which rule reports a Problem.
 type ProblemKind uint8
 

@@ -250,7 +250,7 @@ func (s *Shape) Walk(visit func(path []string, f *Field)) {
 	seen := map[*Shape]bool{}
 	var walk func(s *Shape, path []string)
 	walk = func(s *Shape, path []string) {
-		if s.isLeaf() || seen[s] {
+		if !s.HasParts() || seen[s] {
 			return
 		}
 		seen[s] = true

@@ -10,7 +10,7 @@ func (s *Shape) WalkWith(other *Shape, visit func(path []string, where Pair[*Sha
 	var walk func(a, b *Shape, path []string)
 	walk = func(a, b *Shape, path []string) {
 		pair := Pair[*Shape]{a, b}
-		if a.isLeaf() || b.isLeaf() || seen[pair] {
+		if !a.HasParts() || !b.HasParts() || seen[pair] {
 			return
 		}
 		seen[pair] = true
@@ -41,7 +41,8 @@ func (s *Shape) WalkWith(other *Shape, visit func(path []string, where Pair[*Sha
 	walk(s, other, make([]string, 0, 8))
 }
 
-func (s *Shape) isLeaf() bool { return s == nil || len(s.Fields)+len(s.Elements)+len(s.Choices) == 0 }
+// HasParts reports whether the shape says anything of what is inside a value.
+func (s *Shape) HasParts() bool { return len(s.Fields)+len(s.Elements)+len(s.Choices) > 0 }
 
 func (s *Shape) fieldsByName() map[string]*Field {
 	fields := make(map[string]*Field, len(s.Fields))

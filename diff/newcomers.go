@@ -61,11 +61,26 @@ func (c *census) holdNewcomers(promised []*kind) {
 				return !draft && !nowApart && !c.placed[now] && !sameEntry && !ownLeftover && !onlyReads && !c.isOwnDeadLetter(was, now)
 			})
 			if was, known := closest(now, candidates); was != nil && (known || !sure) {
+				was = sentForm(was, now, candidates)
 				c.link(link{was: was, now: now, joins: true})
 				note(was, now)
 			}
 		}
 	}
+}
+
+// sentForm returns the kind that a new sender must keep to. Where the closest is only a reader's
+// copy of one that is sent, that is the one that is sent.
+func sentForm(closest, now *kind, candidates []*kind) *kind {
+	if now.sent == nil || closest.sent != nil {
+		return closest
+	}
+	for _, sent := range kindsWhere(candidates, isSent) {
+		if !toldApart(sent, closest) && !toldApart(sent, now) && isIdentified(sent, closest, nil) {
+			return sent
+		}
+	}
+	return closest
 }
 
 // hasTwinIn reports whether another document declares the same kind, and that is among some.

@@ -1,6 +1,7 @@
 package diff_test
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"testing"
@@ -57,14 +58,14 @@ func (g grouping) write(p platform) source.Memory {
 	out := &writer{layout: g.layout, language: p["barn"].language, files: source.Memory{}}
 	documents := map[string][]string{}
 	for _, service := range slices.Sorted(maps.Keys(p)) {
-		title := g.Title
+		name := "platform"
 		if g.Apart[service] {
-			title = g.Names[service]
+			name = service
 		}
-		documents[title] = append(documents[title], service)
+		documents[name] = append(documents[name], service)
 	}
-	for title, services := range documents {
-		out.save(title+g.extension(), g.document(out, title, services, p))
+	for name, services := range documents {
+		out.save(name+g.extension(), g.document(out, cmp.Or(g.Names[name], g.Title), services, p))
 	}
 	return out.files
 }

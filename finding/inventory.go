@@ -11,6 +11,8 @@ type Inventory struct {
 type GuardedTopic struct {
 	Name, Service, File string
 	Role                Role
+	// Named is set when the service is not the document's own, but one that x-service names.
+	Named bool
 	// Mode is how its messages may change.
 	Mode string
 }

@@ -14,6 +14,9 @@ import (
 func InventoryText(inventory *finding.Inventory) []byte {
 	const mostUsers = 3
 	topics := each(inventory.Topics, func(t *finding.GuardedTopic) []string {
+		if t.Named {
+			return []string{t.Name, t.Mode, t.File + " (" + t.Service + ")", string(t.Role)}
+		}
 		return []string{t.Name, t.Mode, t.File, string(t.Role)}
 	})
 	files := each(inventory.Files, func(f *finding.GuardedFile) []string {
@@ -60,6 +63,7 @@ type jsonTopic struct {
 	Service string       `json:"service"`
 	File    string       `json:"file"`
 	Role    finding.Role `json:"role"`
+	Named   bool         `json:"-"`
 	Mode    string       `json:"mode"`
 }
 

@@ -14,8 +14,14 @@ var brokerProtocol = Rule{
 	Severity: finding.Error,
 	Summary:  "Events travel over a broker, not over HTTP or WebSocket.",
 	Why: `Describing a topic as a REST endpoint or a webhook hides its keys, offsets and redelivery. An OpenAPI
-document fails when it is named as a contract, or when a path, webhook or callback is named after a topic
-of the catalog. Other REST APIs are left alone.`,
+or Swagger document fails when it is named as a contract, when a path, webhook or callback is named after
+a topic of the catalog, or when one shares a word with a topic and takes its payload as the request body,
+as POST /v1/telemetry does for fleet.telemetry.v1. Other REST APIs are left alone.
+
+A body is the payload when it has the same fields, in whichever schema language: by itself, in a list, or
+as the data of an envelope. A request that lacks the event's ID is not, and neither is one with little but
+common fields such as id, name and status. Words such as v1, api and events do not count. A body that
+might be a payload and cannot be read is reported as unchecked.`,
 	Run: checkBrokerProtocol,
 }
 
@@ -48,40 +54,5 @@ func checkBrokerProtocol(p *Pass) {
 			}
 		}
 	}
-	for _, document := range p.Head.REST {
-		checkREST(p, document)
-	}
-}
-
-func checkREST(p *Pass, document *contract.RESTDocument) {
-	const help = "describe the topic in an AsyncAPI document"
-	if document.NamedAsContract {
-		f := finding.At(document, "this OpenAPI document is named as an event contract")
-		f.Help = help + ", or leave this file out of the contracts"
-		p.ReportFile(document.Path, f, "openapi "+document.Title)
-		return
-	}
-	for _, route := range document.Routes {
-		if topic := topicBehind(p.Head, route.Value); topic != nil {
-			f := finding.At(route, "%q presents the topic %s as an HTTP endpoint", route.Value, topic.Name())
-			f.Relate(topic, "the topic")
-			f.Topics, f.Help = []string{topic.Name()}, help+" alone, and remove or rename this"
-			p.ReportFile(document.Path, f, "route "+route.Value)
-		}
-	}
-}
-
-// topicBehind returns the topic that a path, webhook or callback is named after, or nil. A topic
-// of one plain word, such as orders, does not claim the REST resource /orders.
-func topicBehind(catalog *contract.Catalog, route string) *contract.Channel {
-	segments := strings.Split(strings.Trim(contract.TemplateOf(route), "/"), "/")
-	for i, segment := range segments {
-		announced := !strings.HasPrefix(route, "/") || i > 0 && slices.Contains([]string{"topics", "topic", "channels", "publish"}, segments[i-1])
-		for _, name := range []string{segment, strings.Join(segments[i:], "."), strings.Join(segments[i:], "/")} {
-			if declared := catalog.Spelling(name); declared != nil && (announced || strings.Contains(name, ".") || i == 0 && len(segments) > 1 && name != segment) {
-				return declared[0].Channel
-			}
-		}
-	}
-	return nil
+	checkREST(p)
 }

@@ -55,6 +55,7 @@ func topicsOf(side *project.Side, policies *rules.Options) (topics []finding.Gua
 				Name:    c.Name(),
 				Service: c.ServiceName(),
 				File:    side.Revision.Label(service.Path),
+				Named:   c.Operator != "",
 				Role:    roleOf(c, side.Catalog, policies),
 				Mode:    string(policies.Of(c).Mode),
 			})

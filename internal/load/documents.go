@@ -95,7 +95,7 @@ func (l *loader) mayReferTo(from *syntax.File) (files []*syntax.File) {
 func (l *loader) loadREST(found []*candidate) []*contract.RESTDocument {
 	return parallel.Map(ofKind(found, restDocument), func(c *candidate) *contract.RESTDocument {
 		root, _ := c.file.Parse() // it was classified by its content
-		rest := openapi.Read(syntax.NewReader(l.tree), root)
+		rest := openapi.Read(l.tree, l.schemas, root)
 		rest.Path, rest.NamedAsContract = c.path, c.named || c.listed
 		return rest
 	})

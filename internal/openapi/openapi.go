@@ -1,64 +1,83 @@
-// Package openapi finds the routes of an OpenAPI document.
+// Package openapi finds the routes of an OpenAPI 3 or Swagger 2 document, and has kin-openapi load
+// their request bodies.
 package openapi
 
 import (
 	"cmp"
-	"encoding/json"
-	"maps"
 	"slices"
 	"strings"
 
-	"github.com/getkin/kin-openapi/openapi3"
-
 	"github.com/contract-gate/contract-gate/contract"
+	"github.com/contract-gate/contract-gate/internal/schema"
 	"github.com/contract-gate/contract-gate/internal/syntax"
 )
 
-// Read returns the paths, webhooks and callbacks of a document. What is wrong with it as OpenAPI
-// is not this program's business.
-func Read(reader *syntax.Reader, root *syntax.Node) *contract.RESTDocument {
-	rest := &contract.RESTDocument{Origin: cmp.Or(root.Get("openapi"), root.Get("swagger"), root).Place(), Title: root.At("info", "title").Scalar()}
-	get := func(n *syntax.Node, path ...string) *syntax.Node {
-		for _, step := range path {
-			n, _ = reader.Deref(n.Get(step))
+// document is what is known of a document before kin-openapi loads any of it.
+type document struct {
+	tree    *syntax.Tree
+	schemas *schema.Library
+	swagger bool
+	// items holds the path items of each route. A callback has one for each of its URLs.
+	items map[contract.Text][]*syntax.Node
+}
+
+// Read returns the paths, webhooks and callbacks of a document. Their bodies are loaded only when
+// they are asked for. What is wrong with it as OpenAPI is not this program's business.
+func Read(tree *syntax.Tree, schemas *schema.Library, root *syntax.Node) *contract.RESTDocument {
+	d := &document{
+		tree:    tree,
+		schemas: schemas,
+		swagger: root.Get("openapi") == nil,
+		items:   map[contract.Text][]*syntax.Node{},
+	}
+	rest := &contract.RESTDocument{
+		Origin: cmp.Or(root.Get("openapi"), root.Get("swagger"), root).Place(),
+		Title:  root.At("info", "title").Scalar(),
+		Bodies: d.bodies,
+	}
+	reader := syntax.NewReader(tree)
+	follow := func(n *syntax.Node) *syntax.Node {
+		target, _ := reader.Deref(n)
+		return cmp.Or(target, n)
+	}
+	var add func(named *syntax.Node, items []*syntax.Node)
+	add = func(named *syntax.Node, items []*syntax.Node) {
+		route := contract.Text{Origin: named.KeyPlace(), Value: named.Name}
+		if _, known := d.items[route]; known { // a callback may lead back to itself
+			return
 		}
-		return n
-	}
-	add := func(holder *syntax.Node, name string) {
-		rest.Routes = append(rest.Routes, contract.Text{Origin: holder.Get(name).KeyPlace(), Value: name})
-	}
-	for _, section := range []string{"paths", "webhooks", "x-webhooks"} {
-		routes := get(root, section)
-		for _, name := range routes.Names() {
-			add(routes, name)
-			item := get(routes, name)
-			operations := pathItem(item).Operations()
-			for _, method := range slices.Sorted(maps.Keys(operations)) {
-				for _, callback := range slices.Sorted(maps.Keys(operations[method].Callbacks)) {
-					add(get(item, strings.ToLower(method), "callbacks"), callback)
+		d.items[route] = items
+		rest.Routes = append(rest.Routes, route)
+		for _, item := range items {
+			for _, operation := range operationsOf(follow(item)) {
+				for _, callback := range follow(operation.Get("callbacks")).Members() {
+					add(callback, itemsOf(follow(callback)))
 				}
 			}
+		}
+	}
+	for _, section := range []string{"paths", "webhooks", "x-webhooks"} {
+		for _, item := range follow(root.Get(section)).Members() {
+			add(item, []*syntax.Node{item})
 		}
 	}
 	return rest
 }
 
-// pathItem has kin-openapi read a path item without its schemas, which are most of a document and
-// may be in a dialect that it refuses. It follows no reference, so it reaches no disk or network.
-func pathItem(item *syntax.Node) *openapi3.PathItem {
-	outline := map[string]any{}
-	for _, operation := range item.Members() {
-		if callbacks := operation.Get("callbacks"); callbacks.Is(syntax.Map) {
-			named := map[string]any{}
-			for _, name := range callbacks.Names() {
-				named[name] = map[string]any{}
-			}
-			outline[operation.Name] = map[string]any{"callbacks": named}
-		}
+// itemsOf returns the path items of a callback. One that cannot be followed stands for them.
+func itemsOf(callback *syntax.Node) []*syntax.Node {
+	if callback.Ref() != nil {
+		return []*syntax.Node{callback}
 	}
-	var parsed openapi3.PathItem
-	if text, err := json.Marshal(outline); err != nil || parsed.UnmarshalJSON(text) != nil {
-		return &openapi3.PathItem{}
-	}
-	return &parsed
+	return slices.DeleteFunc(slices.Clone(callback.Members()), func(n *syntax.Node) bool {
+		return strings.HasPrefix(n.Name, "x-")
+	})
+}
+
+var methods = []string{"get", "put", "post", "delete", "options", "head", "patch", "trace", "query"}
+
+func operationsOf(item *syntax.Node) []*syntax.Node {
+	return slices.DeleteFunc(slices.Clone(item.Members()), func(n *syntax.Node) bool {
+		return !slices.Contains(methods, n.Name)
+	})
 }
