@@ -150,7 +150,7 @@ func (c *census) retirementOfKind(was *kind) Retirement {
 	return c.retirementOf(was.deprecation(), func() (services []string) {
 		for _, consumer := range c.stillListening(c.parties[was.channel]) {
 			if c.waitsFor(consumer, was) {
-				services = append(services, consumer.Service.Name)
+				services = append(services, consumer.ServiceName())
 			}
 		}
 		return services

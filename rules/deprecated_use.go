@@ -31,7 +31,7 @@ func checkDeprecatedUse(p *Pass) {
 	}
 	for _, readings := range p.readings() {
 		for _, r := range readings.All {
-			if !warned[r.Consumer] && r.Consumer.Service.Name != r.Producer.Service.Name {
+			if !warned[r.Consumer] && r.Consumer.ServiceName() != r.Producer.ServiceName() {
 				warnOfContent(p, r)
 			}
 		}
@@ -45,7 +45,7 @@ func warnOfTopic(p *Pass, marked *contract.Channel, warned map[*contract.Channel
 		return
 	}
 	for _, op := range contract.Operations(channels, contract.Receive) {
-		if op.Service() != marked.Service.Name && !warned[op.Channel] {
+		if op.Service() != marked.ServiceName() && !warned[op.Channel] {
 			warned[op.Channel] = true
 			f := finding.At(op, "%s receives from %s", op.Service(), marked.Name())
 			reportDeprecated(p, op.Channel, marked, marked.Deprecation, f, "topic")
@@ -54,7 +54,7 @@ func warnOfTopic(p *Pass, marked *contract.Channel, warned map[*contract.Channel
 }
 
 func warnOfContent(p *Pass, r diff.Reading) {
-	consumer, topic := r.Consumer.Service.Name, r.Producer.Name()
+	consumer, topic := r.Consumer.ServiceName(), r.Producer.Name()
 	for _, use := range r.DeprecatedUses() {
 		what := "the message"
 		switch {
@@ -70,7 +70,7 @@ func warnOfContent(p *Pass, r diff.Reading) {
 }
 
 func reportDeprecated(p *Pass, consumer, owner *contract.Channel, mark contract.Deprecation, f finding.Finding, detail string) {
-	f.Message += ", which " + owner.Service.Name + " has deprecated"
+	f.Message += ", which " + owner.ServiceName() + " has deprecated"
 	f.Help = "move to what replaces it, and take it out of this document"
 	if mark.Sunset.Value != "" {
 		f.Message += " with a sunset of " + mark.Sunset.Value

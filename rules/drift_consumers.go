@@ -59,9 +59,9 @@ func consumersOf(uses []*diff.Change, base string) (consumers []finding.Consumer
 	return consumers
 }
 
-// isAuthor reports whether a service is the one whose document made a change. It is no victim of that.
+// isAuthor reports whether a service is the one that made a change. It is no victim of that.
 func isAuthor(service string, use *diff.Change) bool {
-	return service == use.Service || use.Channel != nil && service == use.Channel.Service.Name
+	return service == use.Service || use.Channel != nil && service == use.Channel.ServiceName()
 }
 
 // audience names, to end a sentence, those who must hear of a deprecation.
