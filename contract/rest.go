@@ -11,8 +11,8 @@ type RESTDocument struct {
 	// Routes are its paths, webhooks and callbacks.
 	Routes []Text
 	// Bodies, if set, loads the request bodies of some routes. That takes time, so ask once, and
-	// only for those that matter.
-	Bodies func(routes []Text) map[Text][]RequestBody
+	// only for those that matter. A body that surely has no field that is sought is left out.
+	Bodies func(routes []Text, sought func(field string) bool) map[Text][]RequestBody
 }
 
 // RequestBody is what an operation of a route takes.

@@ -42,7 +42,7 @@ func (s *Shape) WalkWith(other *Shape, visit func(path []string, where Pair[*Sha
 }
 
 // HasParts reports whether the shape says anything of what is inside a value.
-func (s *Shape) HasParts() bool { return len(s.Fields)+len(s.Elements)+len(s.Choices) > 0 }
+func (s *Shape) HasParts() bool { return s != nil && len(s.Fields)+len(s.Elements)+len(s.Choices) > 0 }
 
 func (s *Shape) fieldsByName() map[string]*Field {
 	fields := make(map[string]*Field, len(s.Fields))

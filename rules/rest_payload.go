@@ -3,6 +3,7 @@ package rules
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/contract-gate/contract-gate/contract"
 )
@@ -14,12 +15,30 @@ var commonFields = wordSet(`id uuid key name title description type kind status 
 	causationid traceid requestid batchid tenantid specversion datacontenttype dataschema`)
 
 // fieldKey is equal for the spellings of a field's name in different languages.
-func fieldKey(f *contract.Field) string { return strings.Join(split(f.Name), "") }
+func fieldKey(name string) string {
+	return strings.Map(func(r rune) rune {
+		if r == '_' || r == '-' {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, name)
+}
+
+// tellingFields returns a shape's fields that are not common, or all of them if it has no other.
+func tellingFields(shape *contract.Shape) []*contract.Field {
+	isCommon := func(f *contract.Field) bool { return commonFields[fieldKey(f.Name)] }
+	telling := slices.DeleteFunc(slices.Clone(shape.Fields), isCommon)
+	if len(telling) == 0 {
+		return shape.Fields
+	}
+	return telling
+}
 
 // isAssigned reports whether a field is of the kind that a server adds to what a client asks for.
 func isAssigned(f *contract.Field) bool {
 	words := split(f.Name)
-	return commonFields[fieldKey(f)] || len(words) > 0 && slices.Contains([]string{"id", "at", "number"}, words[len(words)-1])
+	isStamp := len(words) > 0 && slices.Contains([]string{"id", "at", "number"}, words[len(words)-1])
+	return isStamp || commonFields[fieldKey(f.Name)]
 }
 
 // contentsOf returns a shape with all that it may stand for: its branches, the elements of a list,
@@ -56,7 +75,7 @@ func dataOrBatchOf(shape *contract.Shape) []*contract.Shape {
 		switch {
 		case len(f.Shape.Elements) > 0:
 			lists = append(lists, f.Shape)
-		case !commonFields[fieldKey(f)]:
+		case !commonFields[fieldKey(f.Name)]:
 			return dataOf(shape)
 		}
 	}
@@ -84,7 +103,7 @@ func (l *likeness) fieldsOf(shape *contract.Shape) map[string]*contract.Field {
 	if l.fields[shape] == nil {
 		l.fields[shape] = map[string]*contract.Field{}
 		for _, f := range shape.Fields {
-			l.fields[shape][fieldKey(f)] = f
+			l.fields[shape][fieldKey(f.Name)] = f
 		}
 	}
 	return l.fields[shape]
@@ -99,7 +118,7 @@ func (l *likeness) isPayload(body, payload *contract.Shape) bool {
 		return false
 	}
 	copied := slices.ContainsFunc(payload.Fields, func(f *contract.Field) bool {
-		own := l.fieldsOf(body)[fieldKey(f)]
+		own := l.fieldsOf(body)[fieldKey(f.Name)]
 		return own == nil || !own.Known() || own.Origin != f.Origin
 	})
 	return l.telling >= leastTelling || !copied && (l.telling > 0 || len(payload.Fields) >= leastShared)

@@ -63,7 +63,8 @@ func (c *restCheck) checkDocument(document *contract.RESTDocument) {
 		isOn := c.Options.For("", route.File()).Severity(c.rule) != finding.Off
 		switch {
 		case topic != nil:
-			c.reportRoute(document, route, topic, finding.At(route, "%q presents the topic %s as an HTTP endpoint", route.Value, topic.Name()))
+			f := finding.At(route, "%q presents the topic %s as an HTTP endpoint", route.Value, topic.Name())
+			c.reportRoute(document.Path, route, topic, f)
 		case isOn && len(c.namesakes(route)) > 0:
 			suspects = append(suspects, route)
 		}
@@ -71,16 +72,16 @@ func (c *restCheck) checkDocument(document *contract.RESTDocument) {
 	if len(suspects) == 0 || document.Bodies == nil {
 		return
 	}
-	bodies := document.Bodies(suspects)
+	bodies := document.Bodies(suspects, c.fieldsSoughtIn(suspects))
 	for _, route := range suspects {
 		c.checkBodies(document, route, bodies[route])
 	}
 }
 
-func (c *restCheck) reportRoute(document *contract.RESTDocument, route contract.Text, topic *contract.Channel, f finding.Finding) {
+func (c *restCheck) reportRoute(file string, route contract.Text, topic *contract.Channel, f finding.Finding) {
 	f.Relate(topic, "the topic")
 	f.Topics, f.Help = []string{topic.Name()}, describeInAsyncAPI+" alone, and remove or rename this"
-	c.ReportFile(document.Path, f, "route "+route.Value)
+	c.ReportFile(file, f, "route "+route.Value)
 }
 
 // topicBehind returns the topic that a path, webhook or callback is named after, or nil. A topic
@@ -111,6 +112,27 @@ func (c *restCheck) namesakes(route contract.Text) (channels [][]*contract.Chann
 	return channels
 }
 
+// fieldsSoughtIn returns a test for the fields of which a body has at least one, if it is the payload
+// of a topic that shares a word with one of some routes.
+func (c *restCheck) fieldsSoughtIn(routes []contract.Text) func(field string) bool {
+	words, keys := map[string]bool{}, map[string]bool{}
+	for _, route := range routes {
+		for _, word := range wordsOf(route.Value) {
+			words[word] = true
+		}
+	}
+	for word := range words {
+		for _, m := range contract.Messages(c.byWord()[word]) {
+			for _, payload := range c.payloadsOf(m) {
+				for _, f := range tellingFields(payload) {
+					keys[fieldKey(f.Name)] = true
+				}
+			}
+		}
+	}
+	return func(field string) bool { return keys[fieldKey(field)] }
+}
+
 // checkBodies reports a route once: for a payload that it takes, or else for a body that may be one.
 func (c *restCheck) checkBodies(document *contract.RESTDocument, route contract.Text, bodies []contract.RequestBody) {
 	if len(bodies) == 0 {
@@ -125,7 +147,7 @@ func (c *restCheck) checkBodies(document *contract.RESTDocument, route contract.
 			f := finding.At(route, "%s %q takes the payload of the topic %s, and so presents it as an HTTP endpoint",
 				body.Method, route.Value, topic.Name())
 			f.Relate(body, "the request body")
-			c.reportRoute(document, route, topic, f)
+			c.reportRoute(document.Path, route, topic, f)
 			return
 		}
 		if unread == nil && slices.ContainsFunc(contents, func(s *contract.Shape) bool { return s.Unread }) {
@@ -145,7 +167,8 @@ func (c *restCheck) topicOf(contents []*contract.Shape, channels []*contract.Cha
 	for _, channel := range channels {
 		for _, m := range channel.Messages {
 			for _, payload := range c.payloadsOf(m) {
-				if slices.ContainsFunc(contents, func(body *contract.Shape) bool { return c.likeness.isPayload(body, payload) }) {
+				isPayload := func(body *contract.Shape) bool { return c.likeness.isPayload(body, payload) }
+				if slices.ContainsFunc(contents, isPayload) {
 					return channel
 				}
 			}

@@ -55,7 +55,8 @@ func stem(word string) string {
 // wordsOf returns the stems of what a route or a topic is named after, without its parameters.
 func wordsOf(name string) (words []string) {
 	for _, word := range split(contract.TemplateOf(name)) {
-		isEmpty := emptyWords[word] || emptyWords[strings.TrimSuffix(word, "s")] || emptyWords[strings.TrimSuffix(word, "es")]
+		isEmptyWithout := func(ending string) bool { return emptyWords[strings.TrimSuffix(word, ending)] }
+		isEmpty := slices.ContainsFunc([]string{"", "s", "es"}, isEmptyWithout)
 		if !isEmpty && !isVersion(word) && len(stem(word)) > 1 {
 			words = append(words, stem(word))
 		}

@@ -1,12 +1,11 @@
 package openapi
 
 import (
+	"math"
 	"net/url"
 	"strconv"
-	"strings"
 
 	"github.com/contract-gate/contract-gate/contract"
-	"github.com/contract-gate/contract-gate/internal/schema"
 	"github.com/contract-gate/contract-gate/internal/syntax"
 )
 
@@ -14,6 +13,10 @@ type object = map[string]any
 
 // partKey is the extension by which a loaded schema leads back to its node.
 const partKey = "x-contract-gate-part"
+
+// maxDepth is how many fields deep references are followed: a batch, its envelopes' data, and an
+// object in that. In a large API, any further would reach most of the schemas.
+const maxDepth = 3
 
 // excerpt is what kin-openapi gets to read: of each file, the parts that some request bodies reach.
 // So a large document costs little, and a fault in the rest of it does not matter.
@@ -25,8 +28,10 @@ type excerpt struct {
 	reader *syntax.Reader
 	// files holds the components of each file, by the path of its URL and their section.
 	files map[string]map[string]object
-	// references holds the $ref of each part that is listed.
-	references map[listing]string
+	// texts holds the files that kin-openapi has read.
+	texts map[string][]byte
+	// listed holds the parts that are among the components.
+	listed map[listing]*component
 	// parts holds the nodes that partKey names, and ready the shapes of those that are no OpenAPI.
 	parts map[string]*syntax.Node
 	ready map[string]*contract.Shape
@@ -37,30 +42,42 @@ type listing struct {
 	section string
 }
 
+type component struct {
+	name string
+	// depth is the least at which it was reached.
+	depth int
+}
+
 func (d *document) newExcerpt() *excerpt {
 	return &excerpt{
-		document:   d,
-		reader:     syntax.NewReader(d.tree),
-		files:      map[string]map[string]object{},
-		references: map[listing]string{},
-		parts:      map[string]*syntax.Node{},
-		ready:      map[string]*contract.Shape{},
+		document: d,
+		reader:   syntax.NewReader(d.tree),
+		files:    map[string]map[string]object{},
+		texts:    map[string][]byte{},
+		listed:   map[listing]*component{},
+		parts:    map[string]*syntax.Node{},
+		ready:    map[string]*contract.Shape{},
 	}
 }
 
-// refer lists a part among its file's components, and returns a reference to it.
-func (e *excerpt) refer(part *syntax.Node, section string, outline func(*syntax.Node) any) object {
-	key := listing{part, section}
-	if e.references[key] == "" {
-		file, name := "/"+part.File.Path, strconv.Itoa(len(e.references))
-		location := url.URL{Path: file, Fragment: "/components/" + section + "/" + name}
-		e.references[key] = location.String()
-		if e.files[file] == nil {
-			e.files[file] = map[string]object{"schemas": {}, "requestBodies": {}}
-		}
-		e.files[file][section][name] = outline(part)
+// refer lists a part among its file's components, and returns a reference to it. The depth is the
+// number of fields that lead to it.
+func (e *excerpt) refer(part *syntax.Node, section string, depth int, outline func() any) object {
+	file := "/" + part.File.Path
+	if e.files[file] == nil {
+		e.files[file] = map[string]object{"schemas": {}, "requestBodies": {}}
 	}
-	return object{"$ref": e.references[key]}
+	c := e.listed[listing{part, section}]
+	if c == nil {
+		c = &component{name: strconv.Itoa(len(e.listed)), depth: math.MaxInt}
+		e.listed[listing{part, section}] = c
+	}
+	if depth < c.depth { // from here, more of it is within reach
+		c.depth = depth
+		e.files[file][section][c.name] = outline()
+	}
+	location := url.URL{Path: file, Fragment: "/components/" + section + "/" + c.name}
+	return object{"$ref": location.String()}
 }
 
 // operation returns an operation with only its request body, and the place of that. It returns nil
@@ -86,7 +103,7 @@ func (e *excerpt) swaggerOperation(item, operation *syntax.Node) (object, contra
 			unread = unread || gap != nil
 			switch parameter.Get("in").Scalar() {
 			case "body":
-				parameters = append(parameters, bodyParameter(e.schema(parameter.Get("schema"))))
+				parameters = append(parameters, bodyParameter(e.schema(parameter.Get("schema"), 0)))
 			case "formData":
 				name, required := parameter.Get("name").Scalar(), parameter.Get("required").True()
 				parameters = append(parameters, object{"in": "formData", "name": name, "required": required})
@@ -113,15 +130,15 @@ func (e *excerpt) requestBody(n *syntax.Node) any {
 		if gap != nil {
 			return object{"content": object{"*/*": object{"schema": e.unread()}}}
 		}
-		return e.refer(target, "requestBodies", e.requestBody)
+		return e.refer(target, "requestBodies", 0, func() any { return e.requestBody(target) })
 	}
 	return object{"content": eachMember(n.Get("content"), func(media *syntax.Node) any {
-		return object{"schema": e.schema(media.Get("schema"))}
+		return object{"schema": e.schema(media.Get("schema"), 0)}
 	})}
 }
 
 // schema returns the keywords of a schema that say which fields it has.
-func (e *excerpt) schema(n *syntax.Node) any {
+func (e *excerpt) schema(n *syntax.Node, depth int) any {
 	if !n.Is(syntax.Map) {
 		return object{}
 	}
@@ -130,22 +147,23 @@ func (e *excerpt) schema(n *syntax.Node) any {
 		outline["required"] = n.Get("required").Scalars()
 	}
 	if n.Get("properties") != nil {
-		outline["properties"], outline[partKey] = eachMember(n.Get("properties"), e.schema), e.number(n)
+		outline["properties"] = eachMember(n.Get("properties"), func(field *syntax.Node) any { return e.schema(field, depth+1) })
+		outline[partKey] = e.number(n)
 	}
 	if n.Get("items").Is(syntax.Map) {
-		outline["items"] = e.schema(n.Get("items"))
+		outline["items"] = e.schema(n.Get("items"), depth)
 	}
 	lists := map[string][]any{}
 	for _, keyword := range []string{"allOf", "anyOf", "oneOf"} {
 		for _, entry := range n.Get(keyword).Elements() {
-			lists[keyword] = append(lists[keyword], e.schema(entry))
+			lists[keyword] = append(lists[keyword], e.schema(entry, depth))
 		}
 	}
 	if n.Ref() != nil {
 		if len(outline)+len(lists) == 0 {
-			return e.reference(n)
+			return e.reference(n, depth)
 		}
-		lists["allOf"] = append(lists["allOf"], e.reference(n)) // 3.0 would drop the keywords beside it
+		lists["allOf"] = append(lists["allOf"], e.reference(n, depth)) // 3.0 would drop the keywords beside it
 	}
 	for keyword, list := range lists {
 		outline[keyword] = list
@@ -153,9 +171,11 @@ func (e *excerpt) schema(n *syntax.Node) any {
 	return outline
 }
 
-func (e *excerpt) reference(n *syntax.Node) object {
-	location, _, _ := strings.Cut(n.Ref().Text, "#")
-	if schema.ByExtension(location) != nil {
+func (e *excerpt) reference(n *syntax.Node, depth int) object {
+	if depth > maxDepth {
+		return e.unread()
+	}
+	if isOfAnotherLanguage(n.Ref()) {
 		compiler := e.schemas.Compiler(e.reader, syntax.NewReader(e.tree), n.File)
 		return e.standIn(compiler.Compile(n, "").Shape())
 	}
@@ -163,7 +183,7 @@ func (e *excerpt) reference(n *syntax.Node) object {
 	if gap != nil {
 		return e.unread()
 	}
-	return e.refer(target, "schemas", e.schema)
+	return e.refer(target, "schemas", depth, func() any { return e.schema(target, depth) })
 }
 
 // standIn returns a schema that stands for a shape which kin-openapi cannot work out.

@@ -14,62 +14,76 @@ import (
 	"github.com/getkin/kin-openapi/openapi3"
 
 	"github.com/contract-gate/contract-gate/contract"
+	"github.com/contract-gate/contract-gate/internal/syntax"
 )
 
-// request is a route's operation that has a body.
+// request is a route's operation that may have a body.
 type request struct {
-	route contract.Text
-	body  contract.RequestBody
+	route           contract.Text
+	item, operation *syntax.Node
 }
 
-// bodies loads the request bodies of some routes.
-func (d *document) bodies(routes []contract.Text) map[contract.Text][]contract.RequestBody {
-	e := d.newExcerpt()
-	found := map[contract.Text][]contract.RequestBody{}
-	requests, paths := e.requests(routes, found)
-	if len(requests) == 0 {
-		return found
-	}
-	loaded, err := e.load(paths)
-	if err != nil && len(routes) > 1 { // a fault in one route must not hide the others
-		found = d.bodies(routes[:len(routes)/2])
-		maps.Copy(found, d.bodies(routes[len(routes)/2:]))
-		return found
-	}
-	shapes := newShapes(e)
-	for i, r := range requests {
-		if err != nil {
-			r.body.Shape, r.body.Refusal = unreadShape(), err.Error()
-		} else {
-			r.body.Shape = shapes.ofBody(loaded.Paths.Value(pathOf(i)).Post.RequestBody)
-		}
-		found[r.route] = append(found[r.route], r.body)
-	}
-	return found
-}
+type bodiesByRoute = map[contract.Text][]contract.RequestBody
 
-// requests returns the operations of some routes that have a body, each under a path of its own,
-// since Swagger 2 has no place for webhooks and callbacks. It adds what cannot be followed to unread.
-func (e *excerpt) requests(routes []contract.Text, unread map[contract.Text][]contract.RequestBody) ([]request, object) {
+// bodies is contract.RESTDocument.Bodies.
+func (d *document) bodies(routes []contract.Text, sought func(field string) bool) bodiesByRoute {
+	found := bodiesByRoute{}
+	s := newSieve(d.tree, sought)
 	var requests []request
-	paths := object{}
 	for _, route := range routes {
-		for _, entry := range e.items[route] {
-			item, gap := e.reader.Deref(entry)
+		for _, entry := range d.items[route] {
+			item, gap := s.reader.Deref(entry)
 			if gap != nil {
-				unread[route] = append(unread[route], contract.RequestBody{Origin: gap.Origin, Shape: unreadShape()})
+				found[route] = append(found[route], contract.RequestBody{Origin: gap.Origin, Shape: unreadShape()})
 			}
 			for _, operation := range operationsOf(item) {
-				outline, at := e.operation(item, operation)
-				if outline != nil {
-					paths[pathOf(len(requests))] = object{"post": outline}
-					body := contract.RequestBody{Origin: at, Method: strings.ToUpper(operation.Name)}
-					requests = append(requests, request{route, body})
+				holders := []*syntax.Node{operation.Get("requestBody")}
+				if d.swagger {
+					holders = []*syntax.Node{operation.Get("parameters"), item.Get("parameters")}
+				}
+				if s.keeps(holders...) {
+					requests = append(requests, request{route, item, operation})
 				}
 			}
 		}
 	}
-	return requests, paths
+	d.loadBodies(requests, found)
+	return found
+}
+
+// loadBodies adds the bodies of some requests to those that were found. Each request is loaded under
+// a path of its own, since Swagger 2 has no place for webhooks and callbacks.
+func (d *document) loadBodies(requests []request, found bodiesByRoute) {
+	e := d.newExcerpt()
+	paths, places := object{}, make([]contract.Origin, len(requests))
+	for i, r := range requests {
+		outline, at := e.operation(r.item, r.operation)
+		if outline != nil {
+			paths[pathOf(i)], places[i] = object{"post": outline}, at
+		}
+	}
+	if len(paths) == 0 {
+		return
+	}
+	loaded, err := e.load(paths)
+	if err != nil && len(requests) > 1 { // a fault in one must not hide the others
+		d.loadBodies(requests[:len(requests)/2], found)
+		d.loadBodies(requests[len(requests)/2:], found)
+		return
+	}
+	shapes := newShapes(e)
+	for i, r := range requests {
+		body := contract.RequestBody{Origin: places[i], Method: strings.ToUpper(r.operation.Name)}
+		switch {
+		case !body.Known():
+			continue
+		case err != nil:
+			body.Shape, body.Refusal = unreadShape(), err.Error()
+		default:
+			body.Shape = shapes.ofBody(loaded.Paths.Value(pathOf(i)).Post.RequestBody)
+		}
+		found[r.route] = append(found[r.route], body)
+	}
 }
 
 func pathOf(request int) string { return "/" + strconv.Itoa(request) }
@@ -105,7 +119,12 @@ func (e *excerpt) read(_ *openapi3.Loader, location *url.URL) ([]byte, error) {
 	if components == nil {
 		return nil, fmt.Errorf("%s is no file of the revision", location)
 	}
-	return json.Marshal(object{"components": components})
+	if e.texts[location.Path] != nil { // it asks again for each reference
+		return e.texts[location.Path], nil
+	}
+	text, err := json.Marshal(object{"components": components})
+	e.texts[location.Path] = text
+	return text, err
 }
 
 func sortedKeys[V any](m map[string]V) []string { return slices.Sorted(maps.Keys(m)) }

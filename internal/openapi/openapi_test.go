@@ -17,7 +17,7 @@ func TestSharedSchemasAreLoadedOnce(t *testing.T) {
 	var types strings.Builder
 	for i := range levels {
 		next := fmt.Sprintf("{$ref: '#/T%d'}", (i+1)%levels)
-		fmt.Fprintf(&types, "T%d: {properties: {left: %s, right: %s}}\n", i, next, next)
+		fmt.Fprintf(&types, "T%d: {allOf: [%s, %s], properties: {f%d: %s}}\n", i, next, next, i, next)
 	}
 	revision, err := source.Memory{
 		"types.yaml": types.String(),
@@ -33,8 +33,8 @@ func TestSharedSchemasAreLoadedOnce(t *testing.T) {
 	}
 	root, _ := file.Parse()
 	rest := Read(tree, schema.NewLibrary(tree, &schema.Cache{}, nil), root)
-	body := rest.Bodies(rest.Routes)[rest.Routes[0]][0]
-	field := body.Shape.Find("left", "right", "left")
+	body := rest.Bodies(rest.Routes, func(name string) bool { return name == "f1" })[rest.Routes[0]][0]
+	field := body.Shape.Find("f0", "f1", "f2")
 	if field == nil || field.File() != "types.yaml" || field.Line != 3 {
 		t.Errorf("the third field down is %+v, want it on line 3 of types.yaml (%s)", field, body.Refusal)
 	}
