@@ -1,7 +1,6 @@
 package asyncapi
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -17,8 +16,6 @@ var (
 		"payload", "headers", "name", "title", "summary", "description", "tags", "externalDocs", "examples",
 		"deprecated", "$schema",
 	}
-
-	statesType = regexp.MustCompile(`type["']?\s*:\s*["'\[\s]*(object|array|string|number|integer|boolean|record)\b`)
 )
 
 // MentionsMessage is the quick look that spares most samples and settings from IsMessage.
@@ -26,8 +23,7 @@ func MentionsMessage(text []byte) bool {
 	if !syntax.HasKey(text, "payload") {
 		return false
 	}
-	mentions := func(key string) bool { return syntax.HasKey(text, key) }
-	return slices.ContainsFunc([]string{"$ref", "properties", "schemaFormat"}, mentions) || statesType.Match(text)
+	return syntax.HasKey(text, "schemaFormat") || schema.MentionsKeywords(text)
 }
 
 // IsMessage reports whether a value is a Message Object. A recorded event, a fixture or a mock has a

@@ -31,8 +31,18 @@ type Cache struct {
 // IdentifiersOf returns what finds the schemas of a revision by their IDs, without loading it. A
 // fault in reading shows when it is loaded.
 func (c *Cache) IdentifiersOf(revision *source.Revision) syntax.Identifiers {
-	noneListed := func(string) bool { return false }
-	return schema.NewIdentifiers(syntax.NewTree(revision, &c.files, nil), &c.schemas, noneListed)
+	return c.identifiers(syntax.NewTree(revision, &c.files, nil), func(string) bool { return false })
+}
+
+// identifiers does not read again what the search for contracts has ruled out. Listed tells the files
+// that may be schemas whatever their names.
+func (c *Cache) identifiers(tree *syntax.Tree, listed func(path string) bool) syntax.Identifiers {
+	return schema.NewIdentifiers(tree, &c.schemas, func(name string) (*syntax.File, error) {
+		if schema.ByExtension(name) != nil || !MayBeContract(name) && !listed(name) {
+			return nil, nil
+		}
+		return tree.OpenIf(name, &c.promising, mentionsContract)
+	})
 }
 
 // parseAhead parses the next revision's version of a file, if that is worth it.

@@ -104,10 +104,19 @@ func classifyGuessed(c *candidate) kind {
 	return classifyText(&unlisted)
 }
 
+// isBrokenMessage is asyncapi.IsMessage for a file that does not parse.
 func isBrokenMessage(file *syntax.File) bool {
 	text := file.Source.Text
 	isTemplate := bytes.Contains(text, []byte("{{"))
-	return !isTemplate && file.Mentions("properties") && statesPayload.Match(text) && statesEncoding.Match(text)
+	if isTemplate || !asyncapi.MentionsMessage(text) {
+		return false
+	}
+	recovered, salvaged := syntax.Salvage(file)
+	if !salvaged {
+		return file.Mentions("properties") && statesPayload.Match(text) && statesEncoding.Match(text)
+	}
+	root, _ := syntax.NewFile(file.Path, file.Path, recovered).Parse()
+	return asyncapi.IsMessage(root)
 }
 
 // classifyText is for a file that does not parse.

@@ -113,7 +113,7 @@ func Load(ctx context.Context, revision *source.Revision, config Config, cache *
 		l.Selections = []Selection{{}}
 	}
 	l.tree = syntax.NewTree(revision, &l.cache.files, config.Mirrors)
-	l.tree.Identifiers = schema.NewIdentifiers(l.tree, &l.cache.schemas, l.isListed)
+	l.tree.Identifiers = l.cache.identifiers(l.tree, l.isListed)
 	l.tree.Published = config.Published
 	l.schemas = schema.NewLibrary(l.tree, &l.cache.schemas, config.ImportRoots)
 	l.asyncapi = &asyncapi.Loader{Tree: l.tree, Schemas: l.schemas, Check: config.Problems}

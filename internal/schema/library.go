@@ -37,10 +37,10 @@ func NewLibrary(tree *syntax.Tree, cache *Cache, importRoots []string) *Library 
 	}
 }
 
-// NewIdentifiers returns what finds a tree's schemas by their IDs. Listed tells the files that may be
-// schemas whatever their names.
-func NewIdentifiers(tree *syntax.Tree, cache *Cache, listed func(path string) bool) syntax.Identifiers {
-	return jsonschema.NewDirectory(tree, &cache.json, listed)
+// NewIdentifiers returns what finds a tree's schemas by their IDs. Open returns nil for a file that
+// cannot be a schema.
+func NewIdentifiers(tree *syntax.Tree, cache *Cache, open func(path string) (*syntax.File, error)) syntax.Identifiers {
+	return jsonschema.NewDirectory(tree, &cache.json, open)
 }
 
 // Exclusion says why a build leaves a file out.

@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"bytes"
 	"regexp"
 	"slices"
 	"strings"
@@ -48,23 +49,20 @@ func LooksLikeSchema(root *syntax.Node) bool {
 // IsSurelySchema is LooksLikeSchema for a value where data is as likely as a schema. Data may have a
 // type or properties too, but beside keys that are no keywords, and with plain values in them.
 func IsSurelySchema(n *syntax.Node) bool {
-	if Claimed(n) {
+	properties := n.Get("properties").Members()
+	switch {
+	case Claimed(n) || HoldsOnlyDefinitions(n) || 2*countFunc(properties, constrains) > len(properties):
 		return true
-	}
-	if n.Ref() == nil && !LooksLikeSchema(n) {
+	case len(properties) > 0 && countFunc(properties, isMapping) == 0:
 		return false
 	}
-	properties := n.Get("properties").Members()
-	if len(properties) > 0 {
-		return 2*countFunc(properties, hasKeyword) > len(properties) || hasOnlyKeywords(n) && countFunc(properties, isMapping) > 0
-	}
-	return hasOnlyKeywords(n) || HoldsOnlyDefinitions(n)
+	return constrains(n) && hasOnlyKeywords(n)
 }
 
 func isMapping(n *syntax.Node) bool { return n.Is(syntax.Map) }
 
-// hasKeyword reports whether a value has a key that shapes a schema.
-func hasKeyword(n *syntax.Node) bool {
+// constrains reports whether a value has a key by which a schema limits what it accepts.
+func constrains(n *syntax.Node) bool {
 	return n.Ref() != nil || n.Get("const") != nil || LooksLikeSchema(n)
 }
 
@@ -83,4 +81,20 @@ func countFunc(nodes []*syntax.Node, test func(*syntax.Node) bool) (count int) {
 		}
 	}
 	return count
+}
+
+var statesType = regexp.MustCompile(`^["']?\s*:\s*["'\[\s]*(object|array|string|number|integer|boolean|record)\b`)
+
+// MentionsKeywords is the quick look for a text in which some value IsSurelySchema.
+func MentionsKeywords(text []byte) bool {
+	const longestType = 64
+	if syntax.HasKey(text, "$ref") || syntax.HasKey(text, "properties") {
+		return true
+	}
+	for rest := range bytes.SplitSeq(text, []byte("type")) {
+		if statesType.Match(rest[:min(len(rest), longestType)]) {
+			return true
+		}
+	}
+	return false
 }

@@ -133,7 +133,7 @@ func (f *File) Parse() (*Node, error) {
 		switch {
 		case isJSON(f.Path):
 			f.root, f.err = parseJSON(f)
-		case !HasValueExtension(f.Path) && f.StartsLikeJSON():
+		case f.seemsJSON():
 			f.root, f.err = parseEither(f)
 		default:
 			f.root, f.err = parseYAML(f)
@@ -142,10 +142,14 @@ func (f *File) Parse() (*Node, error) {
 	return f.root, f.err
 }
 
-// StartsLikeJSON reports whether a file opens as a JSON object does.
+// StartsLikeJSON reports whether a file opens as a JSON object does, with or without comments.
 func (f *File) StartsLikeJSON() bool { return objectStart.Match(f.Source.Text) }
 
-var objectStart = regexp.MustCompile(`^\s*\{\s*"`)
+var jsonComment = regexp.MustCompile(`(?m)(^|[,{\[])\s*/[/*]`)
+
+var objectStart = regexp.MustCompile(`^(\s*//.*\n)*\s*\{\s*("|/[/*])`)
+
+func (f *File) seemsJSON() bool { return !HasValueExtension(f.Path) && f.StartsLikeJSON() }
 
 // parseEither is for a file whose name does not say which of the two it is.
 func parseEither(f *File) (*Node, error) {
@@ -155,7 +159,7 @@ func parseEither(f *File) (*Node, error) {
 	}
 	f.repeated = nil
 	root, err := parseYAML(f)
-	if err != nil {
+	if err != nil || jsonComment.Match(f.Source.Text) { // YAML would take a comment for part of a key
 		return nil, fault
 	}
 	return root, nil

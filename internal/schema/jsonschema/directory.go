@@ -20,9 +20,7 @@ import (
 // Cache lets the directories of several revisions share the work on files that are equal. The zero
 // Cache is ready to use.
 type Cache struct {
-	// mentions says, by content ID, whether a file may state an ID.
-	mentions parallel.Memo[string, bool]
-	held     parallel.Memo[*syntax.File, map[string]*syntax.Node]
+	held parallel.Memo[*syntax.File, map[string]*syntax.Node]
 }
 
 // Directory finds the schemas of a revision by their IDs. It reads nothing until it is first asked,
@@ -30,24 +28,24 @@ type Cache struct {
 type Directory struct {
 	tree    *syntax.Tree
 	cache   *Cache
+	open    Opener
 	holders func() map[string][]*syntax.Node
 	chosen  parallel.Memo[[2]string, *syntax.Node]
 }
 
-// NewDirectory returns the directory of a tree. Listed tells the files that may be schemas whatever
-// their names.
-func NewDirectory(tree *syntax.Tree, cache *Cache, listed func(path string) bool) *Directory {
-	d := &Directory{tree: tree, cache: cache}
+// Opener returns the file at a path, or nil if it cannot be a schema.
+type Opener func(path string) (*syntax.File, error)
+
+// NewDirectory returns the directory of a tree.
+func NewDirectory(tree *syntax.Tree, cache *Cache, open Opener) *Directory {
+	d := &Directory{tree: tree, cache: cache, open: open}
 	d.holders = sync.OnceValue(func() map[string][]*syntax.Node {
 		paths, err := tree.Revision.Files()
 		if !isClosed(err) {
 			tree.Fail(err)
 		}
-		names := slices.DeleteFunc(slices.Clone(paths), func(name string) bool {
-			return !syntax.HasValueExtension(name) && !filename.IsBare(name) && !listed(name)
-		})
 		holders := map[string][]*syntax.Node{}
-		for _, held := range parallel.Map(names, d.heldBy) {
+		for _, held := range parallel.Map(paths, d.heldBy) {
 			for id, holder := range held {
 				holders[id] = append(holders[id], holder)
 			}
@@ -93,11 +91,11 @@ func rank(holder *syntax.Node, from string) []int {
 // heldBy returns the schemas of a file by their IDs. One that cannot be read holds none, so that
 // the references to it are reported.
 func (d *Directory) heldBy(name string) map[string]*syntax.Node {
-	file, err := d.tree.OpenIf(name, &d.cache.mentions, mentionsID)
+	file, err := d.open(name)
 	if !isClosed(err) {
 		d.tree.FailToRead(name, err)
 	}
-	if file == nil {
+	if file == nil || !mentionsID(file.Source.Text) {
 		return nil
 	}
 	return d.cache.held.Get(file, func() map[string]*syntax.Node {
