@@ -277,7 +277,7 @@ func (l *loader) excuses(c *candidate, err error) bool {
 	if c.guessed && (opaque || l.MayBeOpaque == nil) {
 		return true // such a file is a program, a key or data, and a note on every run would be noise
 	}
-	if opaque || c.guessed && !c.expected() {
+	if opaque || c.guessed {
 		l.mu.Lock()
 		defer l.mu.Unlock()
 		l.opaque = append(l.opaque, c.path)

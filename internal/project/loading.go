@@ -2,6 +2,7 @@ package project
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"path"
 	"sync"
@@ -79,6 +80,9 @@ func (r *Run) load(ctx context.Context, place Place, loading load.Config) (*Side
 		return nil, err
 	}
 	for _, name := range own.Opaque {
+		if r.Head != nil && r.Head.has(own.KeyOf(name)) {
+			return nil, fmt.Errorf("the contract %s cannot be read in %s through its git filter", name, place.Revision.Name)
+		}
 		r.Notice("%s cannot be read in %s through its git filter, and was taken for no contract", name, place.Revision.Name)
 	}
 	r.loaded = append(r.loaded, own)
