@@ -40,7 +40,6 @@ type Node struct {
 	File   *File
 	Kind   Kind
 
-	literal bool
 	// keyed is set on the value of a mapping's member, whose Place is from key.start to placeEnd.
 	keyed     bool
 	placeEnd  int32
@@ -247,6 +246,6 @@ func (n *Node) Problem(kind contract.ProblemKind, code, format string, args ...a
 // Null returns a null at the same place as n.
 func (n *Node) Null() *Node {
 	null := *n
-	null.Kind, null.Text, null.Items, null.byName, null.literal = Null, "", nil, nil, false
+	null.Kind, null.Text, null.Items, null.byName = Null, "", nil, nil
 	return &null
 }

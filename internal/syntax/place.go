@@ -44,22 +44,3 @@ func (n *Node) KeyPlace() contract.Origin {
 // ValuePlace returns the place of the whole value, with its anchor and tag and without its key.
 // The value of an alias is where its anchor is.
 func (n *Node) ValuePlace() contract.Origin { return n.File.origin(n.span) }
-
-// Inside maps a place in the text of a string to the file that holds the string. Only a literal
-// block keeps its lines; in any other string, the place is the string's.
-func (n *Node) Inside(inner contract.Origin) contract.Origin {
-	if !n.literal || !inner.Known() {
-		return n.Place()
-	}
-	source := n.File.Source
-	indicator := skipProperties(source.Text, int(n.span.start))
-	header := source.Span(indicator, indicator).Line
-	shift := func(line, column int) (int, int) {
-		outer := header + line
-		return outer, column + max(0, len(source.Line(outer))-len(inner.Source.Line(line)))
-	}
-	place := contract.Origin{Source: source}
-	place.Line, place.Column = shift(inner.Line, inner.Column)
-	place.EndLine, place.EndColumn = shift(inner.EndLine, inner.EndColumn)
-	return place
-}

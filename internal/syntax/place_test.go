@@ -98,16 +98,6 @@ func TestSpansAreExact(t *testing.T) {
 	}
 }
 
-func TestAPlaceInsideALiteralBlock(t *testing.T) {
-	for _, text := range []string{"a: |\n  one\n  two three\n", "a: &x\n  |\n   one\n   two three\n"} {
-		n := parsed(t, "a.yaml", text).Get("a")
-		inner := &contract.Source{Text: []byte(n.Text)}
-		if have := textAt(n.Inside(inner.Span(len("one\ntwo "), len("one\ntwo three")))); have != "three" {
-			t.Errorf("%q: have %q, want the last word", text, have)
-		}
-	}
-}
-
 // needsContext finds what may mean something else outside its document: an alias, a directive or
 // a document marker, an indentation that counts from the parent's, and a block scalar that ends
 // the file without a line break.

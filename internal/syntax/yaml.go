@@ -245,7 +245,6 @@ func (p *yamlParser) text(y *yaml.Node) string {
 
 func (p *yamlParser) scalar(y *yaml.Node, n *Node) error {
 	n.Kind, n.Text = String, p.text(y)
-	n.literal = y.Style&yaml.LiteralStyle != 0
 	if y.Style&yaml.TaggedStyle == 0 {
 		if y.Style == 0 {
 			n.Kind, n.Text = readPlain(n.Text)

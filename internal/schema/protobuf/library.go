@@ -195,7 +195,7 @@ func (l *Library) Inline(reader *syntax.Reader, text *syntax.Node) contract.Sche
 		l.tree.Fail(err)
 		return &contract.UnreadSchema{Gap: contract.Gap{Origin: text.Place()}, In: Language}
 	}
-	return payload(reader, l.newUnit(text.File.Path, parse(source.Source, text)), "", text)
+	return payload(reader, l.newUnit(text.File.Path, parse(source.Source, text.Embedded())), "", text)
 }
 
 // Registered returns a registry's copy of a schema. Its root is the message of a name, if it has

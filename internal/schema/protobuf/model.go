@@ -20,7 +20,7 @@ type file struct {
 	source   *contract.Source
 	textHash uint64
 	// holder is the string of an AsyncAPI document that the text stands in, if it is inline.
-	holder *syntax.Node
+	holder *syntax.Embedded
 	// gap is set when the file did not parse. It then has no definitions.
 	gap      *contract.Gap
 	problems []contract.Problem
@@ -48,11 +48,10 @@ type fileImport struct {
 }
 
 func (f *file) place(at span) contract.Origin {
-	place := f.source.Span(int(at.start), int(at.end))
 	if f.holder != nil {
-		return f.holder.Inside(place)
+		return f.holder.Span(int(at.start), int(at.end))
 	}
-	return place
+	return f.source.Span(int(at.start), int(at.end))
 }
 
 // definition is a message or an enum.

@@ -19,7 +19,7 @@ import (
 )
 
 // parse reads a text into a file, and keeps none of the syntax tree.
-func parse(source *contract.Source, holder *syntax.Node) *file {
+func parse(source *contract.Source, holder *syntax.Embedded) *file {
 	f := &file{source: source, holder: holder, textHash: contract.Hash(string(source.Text))}
 	result, err := runParser(source)
 	if err == nil {
