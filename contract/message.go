@@ -11,6 +11,8 @@ type Message struct {
 	StatedName, StatedID string
 	Deprecation          Deprecation
 	ContentType          Text
+	// DefaultContentType is set when the message states none, and so has its document's.
+	DefaultContentType bool
 	// Payload, Headers and Key are nil when they are not declared.
 	Payload, Headers, Key Schema
 	// StringKey is set when the key is any string, which Avro and JSON Schema may both be used to say.

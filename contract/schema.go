@@ -67,6 +67,8 @@ type CompareOptions struct {
 	Allow []Routine
 	// Headers says that the schemas describe headers, which are always an object.
 	Headers bool
+	// Form is how the messages are sent.
+	Form Form
 	// Names are what witnesses call each side's schema, such as "producer's".
 	Names Pair[string]
 }

@@ -121,6 +121,8 @@ type Context struct {
 	promise promise
 	// home is the place in head for a change that has none of its own there.
 	home contract.Origin
+	// form is how the part is sent.
+	form contract.Form
 	// mended is set when the base could not read a part of the message, such as a trait.
 	mended bool
 	// unions is set when each branch of the payload's root is a kind of message.

@@ -119,7 +119,8 @@ func declares(shape *contract.Shape, path []string) bool {
 func dropsField(change *Change, sent *kind) bool {
 	if change.Kind == contract.FieldRenamed {
 		schema := sent.schema(change.Part)
-		return schema != nil && !schema.Language().NumberedFields
+		sentByName := change.form != contract.NativeForm && change.Forward.Verdict != contract.Safe
+		return schema != nil && (sentByName || !schema.Language().NumberedFields)
 	}
 	return change.Kind == contract.FieldRemoved
 }

@@ -98,7 +98,7 @@ func (d *differ) comparePart(
 		d.add(context, Removed, change)
 		return
 	}
-	context.Part = part
+	context.Part, context.form = part, contract.FormOf(part, was, now)
 	if slices.Contains(now.Referred, part) {
 		context.Via = now.Via[part]
 	}

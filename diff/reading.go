@@ -236,6 +236,7 @@ func (r Reading) Mismatches(model contract.ContentModel) (changes []Change) {
 		options := contract.CompareOptions{
 			ContentModel: model,
 			Headers:      part == contract.Headers,
+			Form:         contract.FormOf(part, r.sent.message, r.copied.message),
 			Names:        contract.Pair[string]{"producer's", "consumer's"},
 		}
 		found := compareSchemas(contract.Pair[contract.Schema]{written, read}, options)

@@ -26,6 +26,7 @@ type jobKey struct {
 	digests contract.Pair[uint64]
 	model   contract.ContentModel
 	headers bool
+	form    contract.Form
 	allow   string
 }
 
@@ -41,7 +42,7 @@ func (d *differ) enqueue(schemas contract.Pair[contract.Schema], examples []any,
 	}
 	key := jobKey{
 		places: contract.Both(schemas, contract.Schema.Place), digests: digests,
-		model: context.Policy.ContentModel, headers: context.Part == contract.Headers,
+		model: context.Policy.ContentModel, headers: context.Part == contract.Headers, form: context.form,
 	}
 	for _, routine := range context.Policy.Allow {
 		key.allow += string(routine)
@@ -55,7 +56,7 @@ func (d *differ) enqueue(schemas contract.Pair[contract.Schema], examples []any,
 		i = len(q.jobs)
 		q.index[key] = i
 		options := contract.CompareOptions{
-			ContentModel: key.model, Examples: examples, Headers: key.headers, Allow: context.Policy.Allow,
+			ContentModel: key.model, Examples: examples, Headers: key.headers, Allow: context.Policy.Allow, Form: key.form,
 		}
 		q.jobs = append(q.jobs, job{schemas: schemas, options: options})
 	}

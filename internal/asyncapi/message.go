@@ -20,6 +20,7 @@ func (d *document) message(at *syntax.Node) *contract.Message {
 		ContentType:  cmp.Or(d.get(n, "contentType"), d.get(d.root, "defaultContentType")).Stated(),
 		PartitionKey: location(n.Get("x-partition-key")), Via: map[contract.Part]contract.Origin{},
 	}
+	m.DefaultContentType = n.Get("contentType") == nil
 	d.messages[at] = m
 	for _, entry := range d.get(at, "traits").Elements() {
 		m.Traits = append(m.Traits, d.get(entry).KeyPlace())

@@ -13,7 +13,7 @@ import (
 var errContentType = errors.New("the payload is not JSON, and its content type cannot be read")
 
 func (m *message) decode(r *record) (any, error) {
-	saysJSON := strings.Contains(m.ContentType.Value, "json")
+	saysJSON := m.SaysJSON()
 	switch {
 	case m.Payload == nil:
 		return nil, nil

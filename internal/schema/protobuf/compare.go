@@ -3,6 +3,7 @@ package protobuf
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/contract-gate/contract-gate/contract"
@@ -173,21 +174,28 @@ func (d *definition) userOf(test func(name string, number int64) bool) contract.
 
 // pairUp matches the elements of a message or enum: by name first, which finds the renumbered
 // ones, and the rest by number, which finds the renamed ones. It calls visit with -1 for a side
-// that has no match.
-func pairUp[T any](lists contract.Pair[[]T], identify func(T) (string, int32), visit func(was, now int)) {
+// that has no match. Other names, if any, count before the number.
+func pairUp[T any](
+	lists contract.Pair[[]T], identify func(T) (string, int32), visit func(was, now int), otherNames ...func(T) string,
+) {
+	byName := func(element T) string {
+		name, _ := identify(element)
+		return name
+	}
+	byNumber := func(element T) string {
+		_, number := identify(element)
+		return strconv.Itoa(int(number))
+	}
 	old, current := lists[contract.Old], lists[contract.New]
 	matches, taken := slices.Repeat([]int{-1}, len(old)), make([]bool, len(current))
-	for _, same := range []func(name string, number int32) string{
-		func(name string, _ int32) string { return name },
-		func(_ string, number int32) string { return fmt.Sprint(number) },
-	} {
+	for _, same := range append(append([]func(T) string{byName}, otherNames...), byNumber) {
 		var waiting map[string]int
 		for i, element := range old {
 			if matches[i] >= 0 {
 				continue
 			}
-			key := same(identify(element))
-			if i < len(current) && !taken[i] && same(identify(current[i])) == key {
+			key := same(element)
+			if i < len(current) && !taken[i] && same(current[i]) == key {
 				matches[i], taken[i] = i, true
 				continue
 			}
@@ -195,7 +203,7 @@ func pairUp[T any](lists contract.Pair[[]T], identify func(T) (string, int32), v
 				waiting = map[string]int{}
 				for j, candidate := range slices.Backward(current) {
 					if !taken[j] {
-						waiting[same(identify(candidate))] = j
+						waiting[same(candidate)] = j
 					}
 				}
 			}

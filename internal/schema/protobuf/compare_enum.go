@@ -52,14 +52,20 @@ func (c *comparison) noteValue(enums contract.Pair[named], values contract.Pair[
 	if now != nil {
 		change.New, change.After = enums[contract.New].file.place(now.at), fmt.Sprintf("%s=%d", now.name, now.number)
 	}
-	last := len(t.steps) - 1
 	breaks := func(writer contract.Side) {
-		probe := probe{trail: &trail{t.roots, t.steps[:last]}, fields: t.steps[last:], samples: []string{strconv.Itoa(int(values[writer].number))}}
-		*change.EffectOf(writer) = c.breaks(writer, probe)
+		if c.byNumber() {
+			*change.EffectOf(writer) = c.breaks(writer, t.valueProbe(values[writer]))
+		}
 	}
 	switch {
 	case was == nil && enums[contract.Old].valueNumbered(now.number) != nil:
-		return // an alias, or a number that another value gave up and is reported for
+		// An alias, or a number that another value gave up and is reported for.
+		if !c.byName() || enums[contract.New].valueNumbered(now.number) != now {
+			return
+		}
+		former := enums[contract.Old].valueNumbered(now.number).name
+		change.Kind = contract.FieldRenamed
+		change.Summary = fmt.Sprintf("the number %d of enum %s is now sent as %s, not %s", now.number, name, now.name, former)
 	case was == nil:
 		change.Kind, change.Summary = contract.OpenValueAdded, fmt.Sprintf("enum %s gained the value %s", name, now.name)
 		if enums[contract.Old].closed {
@@ -79,10 +85,21 @@ func (c *comparison) noteValue(enums contract.Pair[named], values contract.Pair[
 	default:
 		change.Kind = contract.EncodingChanged
 		change.Summary = fmt.Sprintf("the value %s of enum %s was renumbered from %d to %d", was.name, name, was.number, now.number)
+		change.Forward.Reason = binaryLoss
 		breaks(contract.Old)
 		breaks(contract.New)
 	}
+	if c.byName() {
+		c.judgeJSONValue(&change, enums, values, t)
+	}
 	c.add(change)
+}
+
+// valueProbe sets the field at the end of the trail to a value of its enum.
+func (t *trail) valueProbe(value *enumValue) probe {
+	last := len(t.steps) - 1
+	samples := []string{strconv.Itoa(int(value.number))}
+	return probe{trail: &trail{t.roots, t.steps[:last]}, fields: t.steps[last:], samples: samples}
 }
 
 const textLoss = "the bytes stay the same, but generated code and the JSON form go by the name"

@@ -14,6 +14,10 @@ import (
 // compareFields compares the fields of two messages. Home is where a removed one is missed.
 func (c *comparison) compareFields(members contract.Pair[[]member], holders contract.Pair[named], home contract.Origin, t *trail) {
 	var kept []contract.Pair[member]
+	var otherNames []func(member) string
+	if c.byName() {
+		otherNames = append(otherNames, member.jsonKey)
+	}
 	pairUp(members, member.identity, func(i, j int) {
 		switch {
 		case i < 0:
@@ -23,7 +27,7 @@ func (c *comparison) compareFields(members contract.Pair[[]member], holders cont
 		default:
 			kept = append(kept, contract.Pair[member]{members[contract.Old][i], members[contract.New][j]})
 		}
-	})
+	}, otherNames...)
 	for _, m := range kept {
 		f := fieldComparison{c, m, holders[contract.Old], t}
 		f.compareIdentity()
@@ -108,7 +112,7 @@ func (f fieldComparison) compareIdentity() {
 	switch {
 	case was.number != now.number:
 		change = f.change(contract.EncodingChanged, "was renumbered", strconv.Itoa(int(was.number)), strconv.Itoa(int(now.number)))
-		change.Backward, change.Forward = f.breaks(contract.Old, f.probe()), f.breaks(contract.New, f.probe())
+		f.breakBinary(&change)
 	case wasName != nowName:
 		change = f.change(contract.FieldRenamed, "", wasName, nowName)
 		change.Summary, change.Forward.Reason = fmt.Sprintf("%s was renamed to %q", was.title(f.holder), nowName), textLoss
@@ -118,7 +122,18 @@ func (f fieldComparison) compareIdentity() {
 	default:
 		return
 	}
+	if f.byName() {
+		f.judgeJSONKeys(&change)
+	}
 	f.add(change)
+}
+
+// breakBinary weighs a change that only the binary form shows.
+func (f fieldComparison) breakBinary(change *contract.Change) {
+	change.Forward.Reason = binaryLoss
+	if f.byNumber() {
+		change.Backward, change.Forward = f.breaks(contract.Old, f.probe()), f.breaks(contract.New, f.probe())
+	}
 }
 
 // compareType reports whether the type is the same.
@@ -146,7 +161,7 @@ func (f fieldComparison) compareType() bool {
 	if was.isGroup() != now.isGroup() {
 		words := map[bool]string{false: "length-prefixed", true: "delimited"}
 		change := f.change(contract.EncodingChanged, "changed its encoding", words[was.isGroup()], words[now.isGroup()])
-		change.Backward, change.Forward = f.breaks(contract.Old, f.probe()), f.breaks(contract.New, f.probe())
+		f.breakBinary(&change)
 		f.add(change)
 	}
 	f.enqueue(contract.Pair[named]{was.target, now.target}, f.trail.through(f.members))
@@ -154,7 +169,7 @@ func (f fieldComparison) compareType() bool {
 }
 
 func (m member) declaredType() string {
-	if m.cardinality == repeated && !m.isMap() {
+	if m.isList() {
 		return "repeated " + m.typeText()
 	}
 	return m.typeText()
@@ -199,6 +214,8 @@ func (f fieldComparison) judgeCardinality(change *contract.Change) {
 		case writer.cardinality == repeated && (reader.cardinality != repeated || reader.isMap() && !writer.isMap()):
 			p.twice = true
 			*change.EffectOf(side) = f.breaks(side, p)
+		case f.byName() && (writer.isMap() != reader.isMap() || writer.isList() != reader.isList()):
+			f.breakAsJSON(change, side, p, otherJSON)
 		}
 	}
 }
@@ -263,18 +280,23 @@ func (f fieldComparison) compareValidation() {
 		kind := contract.Pair[contract.ChangeKind]{contract.ValuesNarrowed, contract.ValuesWidened}[writer]
 		change, p := f.change(kind, "changed its UTF-8 validation", names[contract.Old], names[contract.New]), f.probe()
 		p.samples = []string{notUTF8}
-		*change.EffectOf(writer) = f.breaks(writer, p)
+		if f.byNumber() {
+			*change.EffectOf(writer) = f.breaks(writer, p)
+		}
 		f.add(change)
 	}
 }
 
 func (f fieldComparison) compareDefault() {
 	was, now := f.members[contract.Old], f.members[contract.New]
+	if !f.byNumber() {
+		was, now = was.unwrapped(), now.unwrapped()
+	}
 	if was.cardinality == repeated || was.unresolved() != now.unresolved() || was.defaultOnWire() == now.defaultOnWire() {
 		return
 	}
 	shown := contract.Both(f.members, func(m member) string { return fmt.Sprintf("%q", fmt.Sprint(m.defaultView())) })
-	if shown[contract.Old] == shown[contract.New] && was.fallback == nil {
+	if shown[contract.Old] == shown[contract.New] && (was.fallback == nil || !f.byNumber()) {
 		return // the enum's value was renumbered, which is reported there
 	}
 	change := f.change(contract.EncodingChanged, "changed its default", shown[contract.Old], shown[contract.New])

@@ -2,6 +2,7 @@ package protobuf
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"google.golang.org/protobuf/reflect/protoreflect"
@@ -18,6 +19,26 @@ var widenings = map[protoreflect.Kind][]protoreflect.Kind{
 	protoreflect.StringKind: {protoreflect.BytesKind},
 }
 
+// integerRange holds the least and the greatest value of a kind.
+type integerRange struct {
+	least int64
+	most  uint64
+}
+
+var (
+	int32Range  = integerRange{math.MinInt32, math.MaxInt32}
+	int64Range  = integerRange{math.MinInt64, math.MaxInt64}
+	uint32Range = integerRange{0, math.MaxUint32}
+	uint64Range = integerRange{0, math.MaxUint64}
+
+	integerRanges = map[protoreflect.Kind]integerRange{
+		protoreflect.Int32Kind: int32Range, protoreflect.Sint32Kind: int32Range, protoreflect.Sfixed32Kind: int32Range,
+		protoreflect.Int64Kind: int64Range, protoreflect.Sint64Kind: int64Range, protoreflect.Sfixed64Kind: int64Range,
+		protoreflect.Uint32Kind: uint32Range, protoreflect.Fixed32Kind: uint32Range,
+		protoreflect.Uint64Kind: uint64Range, protoreflect.Fixed64Kind: uint64Range,
+	}
+)
+
 // judgeTypes gives a change the verdicts of one type read as another. Messages and enums of
 // different names go by their structure.
 func (c *comparison) judgeTypes(change *contract.Change, m contract.Pair[member], inside *trail, outside *probe) {
@@ -27,6 +48,16 @@ func (c *comparison) judgeTypes(change *contract.Change, m contract.Pair[member]
 		change.SetBothWays(contract.Unknown, "the type is defined in a file that the repository lacks")
 		return
 	}
+	if c.byNumber() {
+		c.judgeBinaryTypes(change, m, inside, outside)
+	}
+	if c.byName() && outside != nil {
+		c.judgeJSONTypes(change, m, inside, *outside)
+	}
+}
+
+func (c *comparison) judgeBinaryTypes(change *contract.Change, m contract.Pair[member], inside *trail, outside *probe) {
+	was, now := m[contract.Old], m[contract.New]
 	alike := was.isMessage() && now.isMessage() && was.isGroup() == now.isGroup() || was.isEnum() && now.isEnum()
 	if alike && (!isTimeType(was) || !isTimeType(now)) {
 		change.Forward.Reason = nameLoss
@@ -69,7 +100,7 @@ func (c *comparison) judgeStructure(change *contract.Change, types contract.Pair
 	if !judged {
 		c.structures[key] = effects // a type that contains itself adds nothing the second time
 		inner := newComparison(c.extensions)
-		inner.structures, inner.trustNames = c.structures, c.trustNames
+		inner.options, inner.structures, inner.trustNames = c.options, c.structures, c.trustNames
 		inner.enqueue(types, t)
 		for _, found := range inner.run() {
 			for _, writer := range contract.Sides {
@@ -82,7 +113,7 @@ func (c *comparison) judgeStructure(change *contract.Change, types contract.Pair
 		c.structures[key] = effects
 	}
 	for writer, effect := range effects {
-		if effect.Verdict != contract.Safe {
+		if effect.Verdict > change.EffectOf(contract.Side(writer)).Verdict {
 			*change.EffectOf(contract.Side(writer)) = effect
 		}
 	}

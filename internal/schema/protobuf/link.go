@@ -171,6 +171,7 @@ func (n named) members() []member {
 func (m member) isMessage() bool { return m.target.definition != nil && !m.target.isEnum }
 func (m member) isEnum() bool    { return m.target.definition != nil && m.target.isEnum }
 func (m member) isMap() bool     { return m.isMessage() && m.target.mapEntry }
+func (m member) isList() bool    { return m.cardinality == repeated && !m.isMap() }
 func (m member) isGroup() bool   { return m.isMessage() && m.delimited && !m.isMap() }
 
 // unresolved reports whether the field's type is in a file that the repository lacks.

@@ -24,6 +24,8 @@ type probe struct {
 	samples []string
 	// twice gives a repeated field two items, and absent leaves the fields out.
 	twice, absent bool
+	// asJSON is set when the message is sent in the JSON form.
+	asJSON bool
 	// readerName is what the witness calls the reader's schema.
 	readerName string
 }
@@ -35,7 +37,7 @@ const notUTF8 = "\xff\xfe"
 
 func (c *comparison) breaks(writer contract.Side, p probe) contract.Effect {
 	extensions := c.extensions
-	p.readerName = c.options.Name(writer.Other())
+	p.readerName, p.asJSON = c.options.Name(writer.Other()), p.asJSON || !c.byNumber()
 	return contract.Effect{Verdict: contract.Breaks, Prove: sync.OnceValue(func() *contract.Witness {
 		var codecs contract.Pair[*codec]
 		for _, side := range contract.Sides {
@@ -68,6 +70,9 @@ func (p probe) run(writer contract.Side, codecs contract.Pair[*codec], sample st
 	written, err := codecs[writer].decode(data, false)
 	if err != nil {
 		return nil
+	}
+	if p.asJSON {
+		return p.runAsJSON(writer, written)
 	}
 	witness := &contract.Witness{Message: written, WrittenWith: writer, Bytes: append([]byte{}, data...)}
 	read, err := codecs[writer.Other()].decode(data, false)
