@@ -27,7 +27,8 @@ func drawChain(t *rapid.T) (files map[string]string, last []string) {
 			body = `"type": "string"`
 		}
 		last = nil
-		for _, folder := range rapid.SliceOfNDistinct(rapid.SampledFrom([]string{"", "a/", "a/b/", "c/"}), 1, 2, rapid.ID).Draw(t, "folders") {
+		folders := rapid.SampledFrom([]string{"", "a/", "a/b/", "c/"})
+		for _, folder := range rapid.SliceOfNDistinct(folders, 1, 2, rapid.ID).Draw(t, "folders") {
 			extension := rapid.SampledFrom([]string{".json", ".yaml", ""}).Draw(t, "extension")
 			name := fmt.Sprintf("%sfile%d%s", folder, i, extension)
 			files[name] = fmt.Sprintf(`{"$id": "https://acme.example/ids/s%d", %s}`, i, body)

@@ -35,7 +35,8 @@ var (
 func IsBare(name string) bool {
 	extension := path.Ext(name)
 	base := path.Base(name)
-	if extension != "" && !(strings.ContainsAny(extension, "0123456789") && endsInVersion.MatchString(base)) {
+	isVersion := strings.ContainsAny(extension, "0123456789") && endsInVersion.MatchString(base)
+	if extension != "" && !isVersion {
 		return false
 	}
 	return !conventional.MatchString(base) && !ofPrograms.MatchString(name)

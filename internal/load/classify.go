@@ -39,7 +39,10 @@ func HasContractExtension(name string) bool {
 // $ref a piece of one.
 func MayBeListed(file *syntax.File) bool {
 	root, _ := file.Parse()
-	return root.Is(syntax.Map) || !filename.IsOtherKind(file.Path) && (file.StartsLikeJSON() || mentionsContract(file.Source.Text))
+	if root.Is(syntax.Map) {
+		return true
+	}
+	return !filename.IsOtherKind(file.Path) && (file.StartsLikeJSON() || mentionsContract(file.Source.Text))
 }
 
 // kindByName returns what a file's name alone says that it is.

@@ -179,7 +179,8 @@ func (l *loader) selected(name, rest string) *candidate {
 			continue
 		}
 		c := &candidate{path: name, listed: listed, unlinted: i > 0}
-		c.guessed = !HasContractExtension(name) && !(listed && selection.spells(name))
+		spelled := listed && selection.spells(name)
+		c.guessed = !HasContractExtension(name) && !spelled
 		if !listed {
 			c.excluded = l.excludedByBuild(name)
 		}

@@ -32,7 +32,7 @@ func (l *loader) skipped(contracts []Contract) (all []Skipped) {
 			}
 		case schema.InOtherLanguage(name):
 			skipped[name] = cmp.Or(reason, "its schema language cannot be read")
-		case !MayBeContract(name) && !(listed && l.Selections[0].spells(name)):
+		case !MayBeContract(name) && (!listed || !l.Selections[0].spells(name)):
 		case reason != "":
 			refusals[name] = reason
 			refused = append(refused, &candidate{path: name, unlinted: true, guessed: !HasContractExtension(name)})

@@ -45,7 +45,8 @@ func (c *Compiler) admit(n *node, member *syntax.Node) (keywordSpec, bool) {
 		}
 	case !n.dialect.knows(spec):
 		if spec.id < kwDefault { // the others assert nothing in any draft, so nothing is lost
-			c.slip(member, "name a draft that has it in $schema, or remove it", "%s has no effect in %s", member.Name, n.dialect)
+			help := "name a draft that has it in $schema, or remove it"
+			c.slip(member, help, "%s has no effect in %s", member.Name, n.dialect)
 		}
 	case n.dialect < Draft2019 && spec.id > kwRef && spec.id < kwNullable && n.at.Ref() != nil:
 		if spec.id != kwType { // generators repeat it, harmlessly
