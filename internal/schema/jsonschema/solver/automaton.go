@@ -1,91 +1,145 @@
 package solver
 
 import (
+	"cmp"
 	"encoding/binary"
-	"maps"
 	resyntax "regexp/syntax"
 	"slices"
-	"unicode"
-	"unicode/utf16"
 )
 
-// automaton is the deterministic automaton of a pattern, built as far as it is walked. A pattern
-// may match anywhere in a string, so once it has matched it stays so.
+// automaton is the deterministic automaton of a program, built as far as it is walked. A match may
+// end anywhere in a string, so once it has matched it stays so.
 type automaton struct {
-	program  *resyntax.Prog
-	anchored bool
-	states   []automatonState
-	byKey    map[string]int
-	budget   *Evaluator
-	seen     []bool
+	program *program
+	// floating is set when a match may also start anywhere.
+	floating  bool
+	looksBack bool
+	states    []automatonState
+	byKey     map[string]int
+	budget    *Evaluator
+	seen      []bool
+	pending   *pendingLookaheads
 }
 
 type automatonState struct {
-	threads []uint32
+	threads []thread
 	// previous stands for the last character, as far as ^ and \b care.
 	previous rune
 	next     map[rune]int
 }
 
-// The states that every automaton has.
+// thread is one way through the program. It counts only if the lookaheads that it passed come true.
+type thread struct {
+	pc      uint32
+	pending pendingSet
+}
+
+// The states that every automaton has. A lookahead's has several starts.
 const (
 	matchedState = iota
 	deadState
 	startState
 )
 
-func newAutomaton(program *resyntax.Prog, budget *Evaluator) *automaton {
+// beforeText and afterText stand in for a character at the ends of a string.
+const beforeText, afterText rune = -1, -1
+
+func newAutomaton(p *program, budget *Evaluator) *automaton {
+	a := newAnchoredAutomaton(p, budget)
+	a.floating = p.StartCond()&resyntax.EmptyBeginText == 0
+	a.start(beforeText)
+	return a
+}
+
+func newAnchoredAutomaton(p *program, budget *Evaluator) *automaton {
 	return &automaton{
-		program: program, anchored: program.StartCond()&resyntax.EmptyBeginText != 0,
-		states: []automatonState{{}, {}, {previous: -1}}, byKey: map[string]int{},
-		budget: budget, seen: make([]bool, len(program.Inst)),
+		program: p, looksBack: p.looksBack(), states: make([]automatonState, startState), byKey: map[string]int{},
+		budget: budget, seen: make([]bool, len(p.Inst)), pending: newPendingLookaheads(p.lookaheads, budget),
 	}
 }
 
-// closure returns the instructions that can consume the next character, which is -1 at the end.
-func (a *automaton) closure(state automatonState, next rune) (consumers []uint32, matched bool) {
-	context := resyntax.EmptyOpContext(state.previous, next)
-	var visited []uint32
-	var visit func(pc uint32)
-	visit = func(pc uint32) {
-		if a.seen[pc] {
-			return
-		}
-		a.seen[pc], visited = true, append(visited, pc)
-		switch inst := &a.program.Inst[pc]; inst.Op {
-		case resyntax.InstAlt, resyntax.InstAltMatch:
-			visit(inst.Out)
-			visit(inst.Arg)
-		case resyntax.InstCapture, resyntax.InstNop:
-			visit(inst.Out)
-		case resyntax.InstEmptyWidth:
-			if resyntax.EmptyOp(inst.Arg)&^context == 0 {
-				visit(inst.Out)
-			}
-		case resyntax.InstMatch:
-			matched = true
-		case resyntax.InstFail:
-		default:
-			consumers = append(consumers, pc)
+// start returns the state in which a match begins after a character.
+func (a *automaton) start(previous rune) int {
+	return a.stateOf([]thread{{pc: uint32(a.program.Start)}}, previous)
+}
+
+// match runs the automaton on a text, in time that grows only with its length.
+func (a *automaton) match(text string) Truth {
+	state := startState
+	for _, r := range text {
+		state = a.step(state, r)
+		if a.budget.Exhausted() {
+			return Maybe
 		}
 	}
-	visit(uint32(a.program.Start))
-	for _, pc := range state.threads {
-		visit(pc)
+	accepted := a.accepts(state)
+	if a.budget.Exhausted() {
+		return Maybe
+	}
+	return TruthOf(accepted)
+}
+
+// closure returns the threads that wait for the next character: to consume it, or because they have
+// matched and their lookaheads are open. It is incomplete if the budget runs out.
+func (a *automaton) closure(state automatonState, next rune) (waiting []thread, matched bool) {
+	context := resyntax.EmptyOpContext(state.previous, next)
+	var visited []uint32
+	seenPending := map[thread]bool{}
+	var visit func(t thread)
+	visit = func(t thread) {
+		switch {
+		case a.seen[t.pc]: // with nothing pending, which is no worse
+			return
+		case t.pending == nonePending:
+			a.seen[t.pc], visited = true, append(visited, t.pc)
+		case seenPending[t] || !a.budget.Spend(1):
+			return
+		default:
+			seenPending[t] = true
+		}
+		inst := &a.program.Inst[t.pc]
+		onward := thread{inst.Out, t.pending}
+		switch inst.Op {
+		case resyntax.InstAlt, resyntax.InstAltMatch:
+			visit(onward)
+			visit(thread{inst.Arg, t.pending})
+		case resyntax.InstCapture, resyntax.InstNop:
+			index := a.program.lookaheadAt(inst)
+			if index >= 0 {
+				onward.pending = a.pending.begin(t.pending, index, state.previous)
+			}
+			visit(onward)
+		case resyntax.InstEmptyWidth:
+			if resyntax.EmptyOp(inst.Arg)&^context == 0 {
+				visit(onward)
+			}
+		case resyntax.InstFail:
+		default:
+			matched = matched || inst.Op == resyntax.InstMatch && t.pending == nonePending
+			waiting = append(waiting, t)
+		}
+	}
+	if a.floating {
+		visit(thread{pc: uint32(a.program.Start)})
+	}
+	for _, t := range state.threads {
+		visit(t)
 	}
 	for _, pc := range visited {
 		a.seen[pc] = false
 	}
 	a.budget.Spend(1 + len(visited)/4)
-	return consumers, matched
+	return waiting, matched
 }
 
 func (a *automaton) accepts(state int) bool {
 	if state < startState {
 		return state == matchedState
 	}
-	_, matched := a.closure(a.states[state], -1)
-	return matched
+	waiting, _ := a.closure(a.states[state], afterText)
+	return slices.ContainsFunc(waiting, func(t thread) bool {
+		return a.program.Inst[t.pc].Op == resyntax.InstMatch && a.pending.holdAtEnd(t.pending)
+	})
 }
 
 func (a *automaton) step(state int, r rune) int {
@@ -104,83 +158,62 @@ func (a *automaton) step(state int, r rune) int {
 }
 
 func (a *automaton) follow(state automatonState, r rune) int {
-	consumers, matched := a.closure(state, r)
+	waiting, matched := a.closure(state, r)
 	if matched {
 		return matchedState
 	}
-	var threads []uint32
-	for _, pc := range consumers {
-		if inst := &a.program.Inst[pc]; inst.MatchRune(r) {
-			threads = append(threads, inst.Out)
-		}
-	}
-	if len(threads) == 0 && a.anchored {
-		return deadState
-	}
-	slices.Sort(threads)
-	threads = slices.Compact(threads)
-	key := []byte{byte(contextOf(r))}
-	for _, pc := range threads {
-		key = binary.AppendUvarint(key, uint64(pc))
-	}
-	if _, known := a.byKey[string(key)]; !known {
-		a.byKey[string(key)] = len(a.states)
-		a.states = append(a.states, automatonState{threads: threads, previous: contextOf(r)})
-	}
-	return a.byKey[string(key)]
-}
-
-// contextOf returns a character that empty-width assertions cannot tell from r.
-func contextOf(r rune) rune {
-	switch {
-	case resyntax.IsWordChar(r):
-		return 'a'
-	case r == '\n':
-		return r
-	}
-	return ' '
-}
-
-// alphabet returns one character from each set that no program tells apart, readable ones first.
-func alphabet(programs []*resyntax.Prog) []rune {
-	classes := map[string]*resyntax.Inst{}
-	cuts := []rune{0, '\n', '\n' + 1, 0xE000}
-	for _, program := range programs {
-		for i := range program.Inst {
-			inst := &program.Inst[i]
-			key := binary.AppendUvarint(nil, uint64(inst.Arg))
-			for _, r := range inst.Rune {
-				key = binary.AppendVarint(key, int64(r))
-			}
-			if len(inst.Rune) == 0 || classes[string(key)] != nil {
+	var threads []thread
+	for _, t := range waiting {
+		inst := &a.program.Inst[t.pc]
+		if inst.Op != resyntax.InstMatch {
+			if !inst.MatchRune(r) {
 				continue
 			}
-			classes[string(key)] = inst
-			for _, r := range inst.Rune {
-				cuts = append(cuts, r, r+1)
-			}
-			for r := unicode.SimpleFold(inst.Rune[0]); r != inst.Rune[0]; r = unicode.SimpleFold(r) {
-				cuts = append(cuts, r, r+1)
-			}
+			t.pc = inst.Out
+		}
+		t.pending = a.pending.step(t.pending, r)
+		if t.pending != refuted {
+			threads = append(threads, t)
 		}
 	}
-	slices.Sort(cuts)
-	candidates := []rune("abcdefghijklmnopqrstuvwxyz0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ-_.")
-	for r := '~'; r >= ' '; r-- {
-		candidates = append(candidates, r)
+	if len(threads) == 0 && !a.floating {
+		return deadState
 	}
-	insts := slices.Collect(maps.Values(classes))
-	var letters []rune
-	seen := map[string]bool{}
-	for _, r := range slices.Concat(candidates, []rune("é"), slices.Compact(cuts)) {
-		signature := []byte{byte(contextOf(r))}
-		for _, inst := range insts {
-			signature = append(signature, byte(TruthOf(inst.MatchRune(r))+1))
+	return a.stateOf(a.withoutRedundant(threads), contextOf(r))
+}
+
+// withoutRedundant sorts threads, and drops each that asks for all that another in its place does.
+func (a *automaton) withoutRedundant(threads []thread) (kept []thread) {
+	slices.SortFunc(threads, func(x, y thread) int {
+		return cmp.Or(cmp.Compare(x.pc, y.pc), a.pending.compare(x.pending, y.pending))
+	})
+	first := 0 // of those that were kept at the same instruction
+	for _, t := range threads {
+		if first < len(kept) && kept[first].pc != t.pc {
+			first = len(kept)
 		}
-		if r <= unicode.MaxRune && !utf16.IsSurrogate(r) && !seen[string(signature)] {
-			seen[string(signature)] = true
-			letters = append(letters, r)
+		covers := func(other thread) bool { return a.pending.includes(t.pending, other.pending) }
+		if !slices.ContainsFunc(kept[first:], covers) {
+			kept = append(kept, t)
 		}
 	}
-	return letters
+	return kept
+}
+
+func (a *automaton) stateOf(threads []thread, previous rune) int {
+	if !a.looksBack && previous != beforeText {
+		previous = ' '
+	}
+	key := []byte{byte(previous)}
+	for _, t := range threads {
+		key = binary.AppendUvarint(key, uint64(t.pc))
+		key = binary.AppendUvarint(key, uint64(t.pending))
+	}
+	state, known := a.byKey[string(key)]
+	if !known {
+		state = len(a.states)
+		a.byKey[string(key)] = state
+		a.states = append(a.states, automatonState{threads: threads, previous: previous})
+	}
+	return state
 }

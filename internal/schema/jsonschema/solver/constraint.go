@@ -110,13 +110,13 @@ func (t *Table) MaxSize(of contract.Types, size int) Formula {
 	return t.When(of, t.MinSize(of, size+1).Not())
 }
 
-// Matches holds for a string that matches a pattern, which must compile. Where the pattern is not
-// regular, the search can only try strings, and the samples are among them.
+// Matches holds for a string that matches a pattern, which must compile. Where no automaton can
+// stand for it, the search can only try strings, and the samples are among them.
 func (t *Table) Matches(source string, samples ...any) Formula {
 	l := t.intern(atom{op: opPattern, on: contract.String, name: source}, func(a *term) {
 		a.pattern = CompilePattern(source)
 	})
-	if l.pattern.regular == nil {
+	if !l.pattern.exact {
 		l.samples = append(l.samples, samples...)
 	}
 	return l

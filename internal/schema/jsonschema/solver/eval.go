@@ -136,9 +136,10 @@ func (e *Evaluator) stringFits(t *term, text string) Truth {
 	e.Spend(len(text) / 64)
 	switch t.op {
 	case opPattern:
-		matched := t.pattern.match(text)
+		matched, spent := t.pattern.match(text)
+		e.Spend(spent)
 		if matched == Maybe {
-			e.steps = -1 // it ran into its timeout, and would again
+			e.steps = -1 // it ran out of its own steps, and would again
 		}
 		return matched
 	case opFormat:

@@ -22,10 +22,10 @@ type Format struct {
 
 func (f *Format) longest() int { return cmp.Or(f.Longest, unbounded) }
 
-// approximation returns a regular pattern that matches at least the format's strings, or at most.
-func (f *Format) approximation(more bool) *Pattern {
+// approximation returns a program that matches at least the format's strings, or at most.
+func (f *Format) approximation(more bool) *program {
 	if more || f.Inner == "" {
-		return CompilePattern(f.Outer)
+		return CompilePattern(f.Outer).approximation(more)
 	}
-	return CompilePattern(f.Inner)
+	return CompilePattern(f.Inner).approximation(more)
 }

@@ -1,6 +1,7 @@
 package solver_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/contract-gate/contract-gate/internal/schema/jsonschema/solver"
@@ -18,6 +19,14 @@ func TestPatternsAreReadAsECMAScript(t *testing.T) {
 		{`^\cJ[\b]$`, "\n\b", "\nb", true},
 		{`^(?=.*\d)\w+$`, "a1", "ab", false},
 		{`^(a+)-\1$`, "aa-aa", "aa-a", false},
+		{`^(?<x>[ab])\k<x>$`, "bb", "ab", false},
+		{`^(?:(a)|b)*\1$`, "ab", "aba", false},
+		{`(?<=\1(a))b`, "aab", "cab", false},
+		{`^[a-]+(?<!-)$`, "a-a", "a-", false},
+		{`(?i)^(?!null$)\w+$`, "nulls", "NULL", false},
+		{`^(?>a+)a?b(?#comment)$`, "aab", "b", false},
+		{`^a{1001}$`, strings.Repeat("a", 1001), strings.Repeat("a", 1000), false},
+		{`^[a-\d]\é\p{Script=Greek}\p{Dash}$`, "-éα-", "béα-", true},
 	} {
 		p := solver.CompilePattern(c.source)
 		if p.Err() != nil {
@@ -30,7 +39,9 @@ func TestPatternsAreReadAsECMAScript(t *testing.T) {
 			t.Errorf("%s: regular=%t", c.source, regular)
 		}
 	}
-	if solver.CompilePattern("(").Err() == nil {
-		t.Error("an open parenthesis compiles")
+	for _, source := range []string{"(", "(?=a", "(?=a))", "(?=a)[b", "(?=a)b**", "(?=a)b{2,1}", `\k<x>`, `(?=a)\`, "(?a)"} {
+		if solver.CompilePattern(source).Err() == nil {
+			t.Errorf("%s compiles", source)
+		}
 	}
 }

@@ -34,12 +34,14 @@ func newProduct(languages []language, budget *Evaluator) *product {
 	p := &product{languages: languages, budget: budget, byKey: map[string]int{}}
 	var programs []*resyntax.Prog
 	for _, l := range languages {
-		if l.pattern.regular == nil {
+		if l.program == nil {
 			return nil
 		}
-		programs = append(programs, l.pattern.program())
-		p.automata = append(p.automata, newAutomaton(l.pattern.program(), budget))
-		budget.Spend(len(l.pattern.program().Inst))
+		programs = append(programs, l.program.all()...)
+		p.automata = append(p.automata, newAutomaton(l.program, budget))
+	}
+	for _, each := range programs {
+		budget.Spend(len(each.Inst))
 	}
 	p.letters = alphabet(programs)
 	budget.Spend(200)

@@ -12,7 +12,7 @@ const maxWitnessSize = 1 << 20
 
 // language is a regular expression that a string must, or must not, match.
 type language struct {
-	pattern *Pattern
+	program *program
 	negated bool
 }
 
@@ -57,7 +57,7 @@ func (c *search) buildString() Result {
 	return Result{Undecided, outer.Value, samplesOnly}
 }
 
-const samplesOnly = "a pattern with look-around or back-references, or a format, can only be tried on samples"
+const samplesOnly = "a pattern with look-behind or back-references, or a format, can only be tried on samples"
 
 // oddStrings are tried last: most formats and many patterns reject one of them.
 var oddStrings = []any{
@@ -98,7 +98,8 @@ func (c *search) languages(more bool) []language {
 	}
 	if len(excluded) > 0 {
 		slices.Sort(excluded)
-		languages = append(languages, language{compileRegular("^(?:" + strings.Join(excluded, "|") + ")$"), true})
+		listed := compileRegular("^(?:" + strings.Join(excluded, "|") + ")$")
+		languages = append(languages, language{listed.approximation(!more), true})
 	}
 	return languages
 }
@@ -106,7 +107,7 @@ func (c *search) languages(more bool) []language {
 // fitsPatterns reports whether no pattern rules a string out, so that excluding it matters.
 func (c *search) fitsPatterns(text string) bool {
 	return !slices.ContainsFunc(c.atoms, func(l Formula) bool {
-		return l.op == opPattern && l.pattern.regular != nil && c.Eval(l, text) == No
+		return l.op == opPattern && l.pattern.exact && c.Eval(l, text) == No
 	})
 }
 
@@ -119,6 +120,9 @@ func (c *search) shortestString(languages []language, least, most int) Result {
 	text, outcome := p.search(least, most)
 	if outcome.Status == Found {
 		return foundValue(text)
+	}
+	if outcome.Status == Empty && c.Exhausted() { // an automaton may have left out some states
+		return gaveUp(overBudget)
 	}
 	return outcome
 }
