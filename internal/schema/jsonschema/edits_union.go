@@ -123,17 +123,18 @@ func (c *comparison) compareBranches(v contract.Pair[view], union contract.Pair[
 		inner.sameValues = s.sameValues || regrouped && (plain || p[contract.Old].tag != p[contract.New].tag)
 		c.walk(contract.Both(p, func(b *branch) view { return b.view }), inner)
 	}
-	for _, each := range contract.Sides {
-		for _, b := range branches[each] {
-			switch {
-			case regrouped && each == contract.Old && (!b.paired || b.guessed):
+	if regrouped {
+		for _, b := range branches[contract.Old] {
+			if !b.paired || b.guessed {
 				c.noteLosses(c.lostWith(b, v, s))
-			case !regrouped && !b.paired:
-				c.noteBranch(v, union, each, b, s)
 			}
 		}
+		return
 	}
-	if regrouped || len(pairs) == 0 {
+	for _, each := range contract.Sides {
+		c.noteLoneBranches(v, union, each, branches[each], s)
+	}
+	if len(pairs) == 0 {
 		return
 	}
 	if was, now := union[contract.Old], union[contract.New]; was != nil && now != nil && was.id != now.id {
@@ -174,20 +175,25 @@ func (c *comparison) equivalent(l contract.Pair[solver.Formula]) bool {
 // lostWith returns the fields of an old branch that the new schema does not declare in its place.
 func (c *comparison) lostWith(b *branch, v contract.Pair[view], s *spot) []lostField {
 	own := view{nodes: inPlaceNodes(b.node)}.fields()
+	if b.node != nil && len(own.all) == 0 {
+		return nil
+	}
 	v[contract.Old] = b.view
 	return c.lostFields(v, s, func(name string) bool { return b.node == nil || own.byName[name] != nil })
 }
 
-// noteBranch notes a branch that only one side has.
-func (c *comparison) noteBranch(
+var lostOrGained = contract.Pair[string]{" lost ", " gained "}
+
+// branchEdit describes a branch that only one side has.
+func (c *comparison) branchEdit(
 	v contract.Pair[view], union contract.Pair[*keyword], owner contract.Side, b *branch, s *spot,
-) {
+) *edit {
 	e := &edit{Change: contract.Change{Kind: contract.ValuesChanged}, asks: contract.Both(v, c.whole)}
 	e.Branches[owner] = true
 	var texts contract.Pair[string]
 	texts[owner] = b.types.String() + " " + b.tag
 	e.Before, e.After = texts[contract.Old], texts[contract.New]
-	e.Summary = subjectOf(s.path) + [...]string{" lost ", " gained "}[owner] + b.describe()
+	e.Summary = subjectOf(s.path) + lostOrGained[owner] + b.describe()
 	if b.types == contract.Null {
 		e.Kind = contract.FieldRetyped
 		e.Summary = subjectOf(s.path) + [...]string{" is no longer nullable", " became nullable"}[owner]
@@ -203,8 +209,5 @@ func (c *comparison) noteBranch(
 	if e.visible {
 		e.loss = "consumers that read its fields get nothing, and no validator tells them"
 	}
-	taken := c.lower(b.node)
-	inner := c.given(s, contract.Pair[solver.Formula]{taken, taken})
-	inner.alternative = inner
-	c.note(inner, e)
+	return e
 }

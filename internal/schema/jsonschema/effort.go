@@ -5,7 +5,9 @@ package jsonschema
 const maxEffort = 300_000
 
 // affordable reports whether a library can validate a value within maxEffort.
-func affordable(root *node, value any) bool { return newSite(value).effort(root) <= maxEffort }
+func (e explainer) affordable(value any) bool {
+	return newSite(value).effort(e.root, e.folded) <= maxEffort
+}
 
 // site is a part of a value, with the effort that each schema met there takes.
 type site struct {
@@ -31,7 +33,7 @@ func newSite(value any) *site {
 }
 
 // effort counts the visits that a schema leads to here, as if none were cut short.
-func (s *site) effort(n *node) int {
+func (s *site) effort(n *node, folded map[*keyword][]*node) int {
 	if known, met := s.efforts[n]; met {
 		return known
 	}
@@ -40,12 +42,16 @@ func (s *site) effort(n *node) int {
 	add := func(at *site, subs ...*node) {
 		for _, sub := range subs {
 			if at != nil && sub != nil && sum <= maxEffort {
-				sum += at.effort(sub)
+				sum += at.effort(sub, folded)
 			}
 		}
 	}
 	for i := range n.keywords {
-		if k := &n.keywords[i]; k.inPlace() {
+		k := &n.keywords[i]
+		others, isFolded := folded[k]
+		if isFolded {
+			add(s, others...)
+		} else if k.inPlace() {
 			add(s, k.subs...)
 		}
 	}

@@ -13,12 +13,12 @@ import (
 )
 
 // export writes a schema out again for the validator libraries. It copies the keywords as they
-// were written, owing nothing to the solver, and leaves no reference that could lead to a disk or
-// a network.
+// were written, owing nothing to the solver's search, and leaves no reference that could lead to a
+// disk or a network.
 type export struct {
-	// keys, if set, are the only keys that the value to be checked has. Properties of other names
+	// checked, if set, is what the one value to be checked holds. Other properties and enum values
 	// cannot matter, and leaving them out keeps the libraries' compile time small.
-	keys map[string]bool
+	checked *contents
 	// reference returns the $ref of the nth part.
 	reference func(n int) string
 	// forGo asks for patterns in the notation of Go's engine.
@@ -27,6 +27,10 @@ type export struct {
 	numbers map[*node]int
 	// intricate is set when the schema has something that only the first library can be trusted with.
 	intricate bool
+	// constants, if set, lets a union of constants be written as an enum, which the libraries compile
+	// and run far faster. Folded then has the branches that are left of each such union.
+	constants *lowerer
+	folded    map[*keyword][]*node
 }
 
 func resourceURL(n int) string { return "urn:contract-gate:" + strconv.Itoa(n) }
@@ -34,6 +38,7 @@ func resourceURL(n int) string { return "urn:contract-gate:" + strconv.Itoa(n) }
 // write returns the root and each part that it refers to.
 func (e *export) write(root *node) []map[string]any {
 	e.parts, e.numbers = []*node{root}, map[*node]int{root: 0}
+	e.folded = map[*keyword][]*node{}
 	var written []map[string]any
 	for i := 0; i < len(e.parts); i++ { //nolint:intrange // writing one part finds more
 		written = append(written, e.schema(e.parts[i]))
@@ -74,6 +79,8 @@ func (e *export) schema(n *node) map[string]any {
 			also = append(also, exclusiveBound(n, k, kwMaximum)...)
 		case k.id == kwFormat && formats[k.at.Text] == nil:
 			also = append(also, numericFormatSchema(k.at.Text)...)
+		case k.id == kwAnyOf || k.id == kwOneOf:
+			out[k.at.Name] = e.branches(n, k)
 		case k.id == kwEnum && len(k.at.Items) == 0:
 			also = append(also, map[string]any{"not": map[string]any{}})
 		default:
@@ -86,6 +93,41 @@ func (e *export) schema(n *node) map[string]any {
 		out["allOf"] = append(own, also...)
 	}
 	return out
+}
+
+func (e *export) branches(n *node, k *keyword) (branches []any) {
+	others := k.subs
+	var union *constantUnion
+	if e.constants != nil {
+		union = e.constants.constantsIn(k.subs)
+	}
+	if union != nil && len(union.values) > 0 {
+		e.intricate = e.intricate || solver.AnyPart(union.values, losesPrecision)
+		branches = append(branches, map[string]any{"enum": e.relevant(union.values)})
+		if len(union.repeated) > 0 {
+			branches = append(branches, map[string]any{"enum": e.relevant(union.repeated)})
+		}
+		others, e.folded[k] = union.others, union.others
+	}
+	for _, sub := range others {
+		branches = append(branches, e.sub(n, sub))
+	}
+	return branches
+}
+
+// relevant cuts a long enum down to the values that a rejection quotes and those that may be met.
+func (e *export) relevant(values []any) []any {
+	const quoted = 100
+	if e.checked == nil || len(values) <= quoted {
+		return values
+	}
+	kept := slices.Clone(values[:quoted])
+	for _, value := range values[quoted:] {
+		if e.checked.mayHold(value) {
+			kept = append(kept, value)
+		}
+	}
+	return kept
 }
 
 // exclusiveBound returns a bound in the form of the node's draft, whichever form it was written in.
@@ -129,7 +171,7 @@ func (e *export) keyword(n *node, k *keyword) any {
 		if k.id == kwConst {
 			return k.at.Value()
 		}
-		return uniqueValues(k.at.Items, (*syntax.Node).Value)
+		return e.relevant(uniqueValues(k.at.Items, (*syntax.Node).Value))
 	case f == aNameList:
 		return nameList(k.at)
 	case f == aPattern:
@@ -162,7 +204,7 @@ func (e *export) schemaMap(n *node, k *keyword) map[string]any {
 	for _, sub := range k.subs {
 		if k.id == kwPatternProperties {
 			members[e.pattern(sub.name())] = e.sub(n, sub)
-		} else if e.keys == nil || e.keys[sub.name()] {
+		} else if e.checked == nil || e.checked.keys[sub.name()] {
 			members[sub.name()] = e.sub(n, sub)
 		}
 	}

@@ -15,7 +15,7 @@ var (
 	someNumbers  = []any{-1, 0, 1, 2, 3, 6, 0.5, 2.5}
 	someScalars  = slices.Concat(someNumbers, []any{nil, true, false, "", "a", "b", "ab", "abc", "7", "x-1", "é", "2025-01-31", "192.0.2.1"})
 	someTypes    = []string{"object", "string", "integer", "number", "array", "boolean", "null"}
-	somePatterns = []string{"^a", "b$", "^x-", "^[a-c]+$", `\d`, "^.$"}
+	somePatterns = []string{"^a", "b$", "^x-", "^[a-c]+$", `\d`, "^.$", "^(?!a$)", `^(?=.*b)(?!.*c)\w+$`}
 )
 
 func pick[T any](t *rapid.T, options ...T) T { return rapid.SampledFrom(options).Draw(t, "option") }
@@ -80,7 +80,9 @@ func (g schemaGenerator) addKeyword(s object, depth int) {
 		g.addApplicator(s, depth)
 		return
 	}
-	switch name := pick(g.T, "type", "required", "enum", "const", "bound", "size", "multipleOf", "pattern", "format", "uniqueItems"); name {
+	switch name := pick(g.T, "type", "required", "enum", "const", "bound", "size", "multipleOf", "pattern", "format", "uniqueItems", "constants"); name {
+	case "constants":
+		s[pick(g.T, "oneOf", "anyOf")] = g.constants()
 	case "type":
 		s[name] = several(g.T, someTypes)
 	case "required":
@@ -102,6 +104,21 @@ func (g schemaGenerator) addKeyword(s object, depth int) {
 	default:
 		s[name] = true
 	}
+}
+
+// constants draws the branches of a union that is mostly an enum. They may overlap, or fit nothing.
+func (g schemaGenerator) constants() (branches []any) {
+	for range 2 + upTo(g.T, 3) {
+		branch := pick(g.T, object{"const": drawValue(g.T, upTo(g.T, 1))}, object{"enum": several(g.T, someScalars)})
+		switch upTo(g.T, 7) {
+		case 5:
+			branch["type"] = several(g.T, someTypes)
+		case 6:
+			branch = object{"type": pick(g.T, "null", "string")}
+		}
+		branches = append(branches, branch)
+	}
+	return branches
 }
 
 func (g schemaGenerator) addApplicator(s object, depth int) {
@@ -216,6 +233,13 @@ func (g schemaGenerator) rewritten(s, definitions object) object {
 		if value, ok := s["const"]; ok && s["enum"] == nil {
 			s["enum"] = []any{value}
 			delete(s, "const")
+		} else if values, ok := s["enum"].([]any); ok && s["oneOf"] == nil {
+			var branches []any
+			for _, value := range values {
+				branches = append(branches, object{"const": value, "title": "a value"})
+			}
+			s["oneOf"] = branches
+			delete(s, "enum")
 		}
 	}
 	return s

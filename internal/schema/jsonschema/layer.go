@@ -145,7 +145,10 @@ func (c *comparison) optionsOf(v view) (options []option) {
 func (c *comparison) typesAndTags(v, around view) solver.Formula {
 	parts := []solver.Formula{c.Types(v.types())}
 	for _, sub := range v.subs(kwProperties) {
-		if tag := viewOf(sub).keywords(kwConst, kwEnum); tag != nil {
+		field := viewOf(sub)
+		_, list := valueList(field, 0)
+		if list != nil {
+			tag := keywordsWhere(field.nodes, func(k *keyword) bool { return k.id == kwConst || k.id == kwEnum || k.at == list })
 			parts = append(parts, c.Property(sub.name(), c.asserted(tag)))
 			if v.requires(sub.name()) || around.requires(sub.name()) {
 				parts = append(parts, c.Required(sub.name()))

@@ -14,6 +14,8 @@ type lowerer struct {
 	*solver.Table
 	lowered map[*node]solver.Formula
 	digests map[*node]uint64
+	// constants holds the values of each branch that lists them, and nil for any other.
+	constants map[*node][]any
 	// demands are added to what some nodes assert. Variant then tells its recursive formulas from
 	// the plain ones.
 	demands map[*node][]solver.Formula
@@ -23,7 +25,11 @@ type lowerer struct {
 }
 
 func newLowerer() *lowerer {
-	return &lowerer{Table: solver.NewTable(), lowered: map[*node]solver.Formula{}, digests: map[*node]uint64{}}
+	return lowererFor(solver.NewTable(), map[*node]uint64{})
+}
+
+func lowererFor(table *solver.Table, digests map[*node]uint64) *lowerer {
+	return &lowerer{Table: table, lowered: map[*node]solver.Formula{}, digests: digests, constants: map[*node][]any{}}
 }
 
 // lower returns what a node asserts. An absent node asserts nothing.
@@ -79,11 +85,7 @@ func (t *lowerer) lowerKeyword(n *node, k *keyword) solver.Formula {
 	case kwType:
 		return t.Types(n.ownTypes())
 	case kwEnum, kwConst:
-		var values []any
-		for _, at := range k.listed() {
-			values = append(values, at.Value())
-		}
-		return t.Enum(values...)
+		return t.Enum(k.listedValues()...)
 	case kwMinimum, kwExclusiveMinimum:
 		return t.bound(k, n.get(kwExclusiveMinimum), t.AtLeast, t.AtMost)
 	case kwMaximum, kwExclusiveMaximum:
@@ -101,9 +103,9 @@ func (t *lowerer) lowerKeyword(n *node, k *keyword) solver.Formula {
 	case kwAllOf:
 		return t.And(t.lowerAll(k.subs)...)
 	case kwAnyOf:
-		return t.Or(append(t.lowerAll(k.subs), t.unselected(k.selection))...)
+		return t.Or(append(t.lowerBranches(k.subs), t.unselected(k.selection))...)
 	case kwOneOf:
-		return t.Or(t.And(t.Or(t.lowerAll(k.subs)...), t.overlap(k.subs).Not()), t.unselected(k.selection))
+		return t.Or(t.And(t.Or(t.lowerBranches(k.subs)...), t.overlap(k.subs).Not()), t.unselected(k.selection))
 	case kwNot:
 		return t.lower(k.sub()).Not()
 	case kwIf, kwDependencies:
@@ -125,6 +127,14 @@ func (k *keyword) listed() []*syntax.Node {
 		return []*syntax.Node{k.at}
 	}
 	return k.at.Items
+}
+
+func (k *keyword) listedValues() []any {
+	values := make([]any, len(k.listed()))
+	for i, at := range k.listed() {
+		values[i] = at.Value()
+	}
+	return values
 }
 
 // bound lowers a bound, which is exclusive by its name or, in draft 4, by a flag beside it.

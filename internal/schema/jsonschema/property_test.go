@@ -1,6 +1,7 @@
 package jsonschema
 
 import (
+	"regexp"
 	"testing"
 
 	validator "github.com/santhosh-tekuri/jsonschema/v6"
@@ -18,11 +19,34 @@ type specimen struct {
 	oracle *validator.Schema
 }
 
+// plainPattern is a pattern with lookaheads, said again without them for Go's engine.
+type plainPattern struct {
+	source    string
+	must, not *regexp.Regexp
+}
+
+func (p plainPattern) String() string { return p.source }
+
+func (p plainPattern) MatchString(text string) bool {
+	return p.must.MatchString(text) && !p.not.MatchString(text)
+}
+
+func oracleEngine(source string) (validator.Regexp, error) {
+	switch source {
+	case "^(?!a$)":
+		return plainPattern{source, regexp.MustCompile(""), regexp.MustCompile("^a$")}, nil
+	case `^(?=.*b)(?!.*c)\w+$`:
+		return plainPattern{source, regexp.MustCompile(`^\w*b\w*$`), regexp.MustCompile("c")}, nil
+	}
+	return regexp.Compile(source)
+}
+
 func (g schemaGenerator) specimen(schema object) specimen {
 	text := encoded(g.T, schema)
 	compiler := validator.NewCompiler()
 	compiler.DefaultDraft(map[Dialect]*validator.Draft{Draft7: validator.Draft7, Draft2020: validator.Draft2020}[g.dialect])
 	compiler.AssertFormat()
+	compiler.UseRegexpEngine(oracleEngine)
 	if err := compiler.AddResource("urn:test:schema", decoded(g.T, text)); err != nil {
 		g.Fatalf("%s: %v", text, err)
 	}

@@ -80,7 +80,7 @@ func (c *comparison) withoutPassingEdits(writer contract.Side) solver.Formula {
 	if len(c.undoings) == 0 {
 		return solver.Anything
 	}
-	undone := &lowerer{Table: c.Table, lowered: map[*node]solver.Formula{}, digests: c.digests}
+	undone := lowererFor(c.Table, c.digests)
 	undone.demands, undone.variant = map[*node][]solver.Formula{}, writer.String()
 	for _, each := range c.undoings {
 		n := each.nodes[writer]

@@ -10,7 +10,7 @@ import (
 
 // overlap holds for the values that fit two or more branches.
 func (t *lowerer) overlap(branches []*node) solver.Formula {
-	formulas := t.lowerAll(branches)
+	formulas := t.lowerBranches(branches)
 	tag, tagged := commonTag(branches)
 	if !tagged {
 		return t.TwoOrMore(formulas...)

@@ -25,31 +25,45 @@ func patternEngine(source string) (validator.Regexp, error) {
 	return p, p.Err()
 }
 
-func keysIn(value any) map[string]bool {
-	keys := map[string]bool{}
+// contents are the keys that a value has at any depth, and its scalars in canonical form.
+type contents struct{ keys, scalars map[string]bool }
+
+func contentsOf(value any) *contents {
+	c := &contents{keys: map[string]bool{}, scalars: map[string]bool{}}
 	solver.AnyPart(value, func(part any) bool {
 		object, _ := part.(map[string]any)
 		for name := range object {
-			keys[name] = true
+			c.keys[name], c.scalars[solver.Canonical(name)] = true, true // propertyNames takes it for a value
+		}
+		if isScalar(part) {
+			c.scalars[solver.Canonical(part)] = true
 		}
 		return false
 	})
-	return keys
+	return c
 }
+
+func (c *contents) mayHold(value any) bool {
+	return !isScalar(value) || c.scalars[solver.Canonical(value)]
+}
+
+func isScalar(value any) bool { return solver.TypeOf(value)&(contract.Array|contract.Object) == 0 }
 
 // explainer is a schema as santhosh-tekuri/jsonschema compiled it, or nil if it could not.
 type explainer struct {
 	root     *node
 	compiled *validator.Schema
+	// folded has the branches that it was given of each union whose constants it got as an enum.
+	folded map[*keyword][]*node
 }
 
-func newExplainer(root *node, keys map[string]bool) explainer {
+func newExplainer(root *node, checked *contents) explainer {
 	compiler := validator.NewCompiler()
 	compiler.UseLoader(validator.SchemeURLLoader{}) // its default reads the disk
 	compiler.UseRegexpEngine(patternEngine)
 	compiler.AssertFormat()
 	compiler.RegisterFormat(&validator.Format{Name: "byte", Validate: formatChecker{formats["byte"]}.validate})
-	e := export{keys: keys, reference: resourceURL}
+	e := export{checked: checked, constants: newLowerer(), reference: resourceURL}
 	for i, part := range e.write(root) {
 		part["$schema"] = metaSchemas[e.parts[i].dialect.draft()]
 		if solver.AnyPart(part, solver.IsUnworkable) || compiler.AddResource(resourceURL(i), part) != nil {
@@ -57,13 +71,13 @@ func newExplainer(root *node, keys map[string]bool) explainer {
 		}
 	}
 	compiled, _ := compiler.Compile(resourceURL(0))
-	return explainer{root, compiled}
+	return explainer{root, compiled, e.folded}
 }
 
 // run returns the library's verdict, and its error if that is no.
 func (e explainer) run(value any) (solver.Truth, *validator.ValidationError) {
 	// The library panics on 1e9999999.
-	if e.compiled == nil || solver.AnyPart(value, solver.IsUnworkable) || !affordable(e.root, value) {
+	if e.compiled == nil || solver.AnyPart(value, solver.IsUnworkable) || !e.affordable(value) {
 		return solver.Maybe, nil
 	}
 	rejection, rejected := errors.AsType[*validator.ValidationError](e.compiled.Validate(value))
@@ -79,18 +93,18 @@ func (e explainer) explain(value any) []contract.Violation {
 }
 
 func explainRejection(n *node, value any) []contract.Violation {
-	return newExplainer(n, keysIn(value)).explain(value)
+	return newExplainer(n, contentsOf(value)).explain(value)
 }
 
 // confirm runs a witness through the validator libraries, and returns why the reader rejects it.
 func confirm(value any, writer, reader *node) (reason string, confirmed bool) {
-	keys := keysIn(value)
-	written, _ := newExplainer(writer, keys).run(value)
-	read, rejection := newExplainer(reader, keys).run(value)
+	checked := contentsOf(value)
+	written, _ := newExplainer(writer, checked).run(value)
+	read, rejection := newExplainer(reader, checked).run(value)
 	if written != solver.Yes || read != solver.No {
 		return "", false
 	}
-	if secondOpinion(writer, keys, value) == solver.No || secondOpinion(reader, keys, value) == solver.Yes {
+	if secondOpinion(writer, checked, value) == solver.No || secondOpinion(reader, checked, value) == solver.Yes {
 		return "", false
 	}
 	return violationsOf(rejection, value)[0].Describe(), true
@@ -104,8 +118,9 @@ var shareFormats = sync.OnceFunc(func() {
 
 // secondOpinion returns the verdict of xeipuuv/gojsonschema, or maybe where it cannot run safely:
 // on drafts after 7, on patterns that Go lacks, and on numbers that it would round.
-func secondOpinion(root *node, keys map[string]bool, value any) (verdict solver.Truth) {
-	e := export{keys: keys, forGo: true, reference: func(n int) string { return "#/definitions/" + strconv.Itoa(n) }}
+func secondOpinion(root *node, checked *contents, value any) (verdict solver.Truth) {
+	reference := func(n int) string { return "#/definitions/" + strconv.Itoa(n) }
+	e := export{checked: checked, constants: newLowerer(), forGo: true, reference: reference}
 	definitions := map[string]any{}
 	for i, part := range e.write(root) {
 		definitions[strconv.Itoa(i)] = part

@@ -247,10 +247,12 @@ func (v view) fields() fieldSet {
 func (v view) tags() map[string][]string {
 	tags := map[string][]string{}
 	for _, sub := range v.subs(kwProperties) {
-		if k := viewOf(sub).first(kwConst, kwEnum); k != nil && tags[sub.name()] == nil {
-			for _, value := range k.listed() {
-				tags[sub.name()] = append(tags[sub.name()], solver.Canonical(value.Value()))
-			}
+		if tags[sub.name()] != nil {
+			continue
+		}
+		values, _ := valueList(viewOf(sub), 0)
+		for _, value := range values {
+			tags[sub.name()] = append(tags[sub.name()], solver.Canonical(value.Value()))
 		}
 	}
 	return tags
