@@ -45,12 +45,15 @@ func export(root *avroType, reinterpreted map[*avroType]logical) string {
 			meaning = t.logical
 		}
 		switch {
-		case meaning.known && meaning.name == decimalName:
+		case meaning.standard && meaning.name == decimalName:
 			out["logicalType"], out["precision"], out["scale"] = meaning.name, meaning.precision, meaning.scale
-		case meaning.known:
+		case meaning.standard:
 			out["logicalType"] = meaning.name
 		case meaning.name != "":
 			out["ignoredLogicalType"] = []any{meaning.name, meaning.precision, meaning.scale} // for the digest
+		}
+		if meaning.connect != "" {
+			out["connect"] = []string{meaning.describe(), t.allowedValues().Scalar()} // for the digest
 		}
 		switch t.kind {
 		case arrayKind:

@@ -79,18 +79,34 @@ func (c *comparison) finish() []contract.Change {
 
 func (c *comparison) add(change contract.Change) { c.changes = append(c.changes, change) }
 
+// String is part of waivers' fingerprints, so it says nothing of connect.name.
 func (t *avroType) String() string {
+	return t.spell(func(l logical) string {
+		if l.implied {
+			return ""
+		}
+		return l.String()
+	})
+}
+
+// describe is String for a sentence.
+func (t *avroType) describe() string { return t.spell(logical.describe) }
+
+func (t *avroType) spell(meaningOf func(logical) string) string {
+	meaning := meaningOf(t.logical)
 	switch {
+	case t.kind == unionKind && len(t.branches) == 0:
+		return "an empty union"
 	case t.kind == unionKind:
 		names := make([]string, len(t.branches))
 		for i, branch := range t.branches {
-			names[i] = branch.String()
+			names[i] = branch.spell(meaningOf)
 		}
 		return strings.Join(names, " or ")
 	case t.element != nil:
-		return t.kind + "<" + t.element.String() + ">"
-	case t.logical.name != "":
-		return t.logical.String() + " in " + t.tag()
+		return t.kind + "<" + t.element.spell(meaningOf) + ">"
+	case meaning != "":
+		return meaning + " in " + t.tag()
 	}
 	return t.tag()
 }
@@ -127,8 +143,10 @@ func (c *comparison) compareSameKind(types contract.Pair[*avroType], s spot) {
 		change := s.change(contract.FieldRetyped, fmt.Sprint(was.size), fmt.Sprint(now.size), "%s changed from %d to %d bytes", s.subject(), was.size, now.size)
 		change.Backward, change.Forward = c.breaks(contract.Old, probe{spot: s}), c.breaks(contract.New, probe{spot: s})
 		c.add(change)
-	case was.logical != now.logical:
+	case was.logical.differsFrom(now.logical):
 		c.noteMeaning(types, s)
+	default:
+		c.compareAllowedValues(types, s)
 	}
 }
 
@@ -145,28 +163,6 @@ func (c *comparison) noteRename(types contract.Pair[*avroType], s spot) {
 	for _, writer := range contract.Sides {
 		if !types[writer.Other()].knowsAs(types[writer]) {
 			*change.EffectOf(writer) = c.breaks(writer, probe{spot: s})
-		}
-	}
-	c.add(change)
-}
-
-func (c *comparison) noteMeaning(types contract.Pair[*avroType], s spot) {
-	was, now := types[contract.Old], types[contract.New]
-	key := "logicalType"
-	if was.logical.name == now.logical.name {
-		key = map[bool]string{true: "precision", false: "scale"}[was.logical.scale == now.logical.scale]
-	}
-	for side, t := range types {
-		s.at[side] = cmp.Or(t.at.Get(key), s.at[side])
-	}
-	change := s.change(contract.FieldRetyped, was.String(), now.String(), "%s changed type from %s to %s", s.subject(), was, now)
-	for _, writer := range contract.Sides {
-		written, read := types[writer].logical, types[writer.Other()].logical
-		if !written.keepsMeaning(read) {
-			*change.EffectOf(writer) = c.breaks(writer, probe{spot: s, readAs: &read})
-			change.EffectOf(writer).Reason = "the bytes decode, to a value that means something else"
-		} else if written.mayDifferFrom(read) {
-			*change.EffectOf(writer) = unknownMeaning
 		}
 	}
 	c.add(change)
@@ -220,22 +216,4 @@ func (c *comparison) compareEnums(enums contract.Pair[*avroType], s spot) {
 		c.add(change)
 	}
 	c.compareDefaults(contract.Both(enums, func(t *avroType) *syntax.Node { return t.fallback }), s, "enum "+was.name)
-}
-
-func (c *comparison) compareDefaults(defaults contract.Pair[*syntax.Node], s spot, subject string) {
-	if defaults[contract.Old] == nil {
-		return
-	}
-	texts := contract.Both(defaults, func(n *syntax.Node) string {
-		if n == nil {
-			return "none"
-		}
-		return strings.TrimSuffix(string(n.JSON()), ".0")
-	})
-	if was, now := texts[contract.Old], texts[contract.New]; was != now {
-		s.at = contract.Pair[*syntax.Node]{defaults[contract.Old], cmp.Or(defaults[contract.New], s.at[contract.New])}
-		change := s.change(contract.DefaultChanged, was, now, "the default of %s changed from %s to %s", subject, was, now)
-		change.Forward.Reason = "readers on the two versions fill in different values"
-		c.add(change)
-	}
 }

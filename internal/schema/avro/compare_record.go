@@ -70,9 +70,7 @@ func (c *comparison) compareRecords(records contract.Pair[*avroType], s spot) {
 			inner.at = contract.Both(f, func(f *field) *syntax.Node { return f.at.Get("type") })
 			before := len(c.changes)
 			c.compareTypes(contract.Pair[*avroType]{was.of, now.of}, inner)
-			if !slices.ContainsFunc(c.changes[before:], func(change contract.Change) bool { return change.Kind == contract.FieldRetyped }) {
-				c.compareDefaults(contract.Pair[*syntax.Node]{was.fallback, now.fallback}, inner, inner.subject())
-			}
+			c.compareFieldDefaults(f, inner, c.changes[before:])
 		}
 	}
 	if intact && !slices.Equal(names[contract.Old], names[contract.New]) {
@@ -94,7 +92,7 @@ func (c *comparison) noteField(f contract.Pair[*field], record, inner spot) {
 	case now == nil:
 		change = inner.change(contract.FieldRemoved, was.of.String(), "", "field %s was removed", inner.subject())
 		change.Forward.Reason = "consumers that read it get its default"
-		change.Deprecation = was.at.Deprecation()
+		change.Deprecation = was.deprecation()
 		if was.fallback != nil {
 			change.Routines = []contract.Routine{contract.OptionalFieldRemoved}
 		}

@@ -42,8 +42,9 @@ func (c *comparison) compareTypes(types contract.Pair[*avroType], s spot) {
 
 // noteRetype reports the branches that only one side has.
 func (c *comparison) noteRetype(types contract.Pair[*avroType], left contract.Pair[[]*avroType], s spot) {
-	was, now := types[contract.Old].String(), types[contract.New].String()
-	change := s.change(contract.FieldRetyped, was, now, "%s changed type from %s to %s", s.subject(), was, now)
+	was, now := types[contract.Old], types[contract.New]
+	change := s.change(contract.FieldRetyped, was.String(), now.String(),
+		"%s changed type from %s to %s", s.subject(), was.describe(), now.describe())
 	change.Branches = contract.Both(left, func(lone []*avroType) bool { return len(lone) > 0 })
 	if lone := slices.Concat(left[:]...); len(lone) == 1 && lone[0].kind == nullKind {
 		change.Summary = s.subject() + map[bool]string{true: " became nullable", false: " is no longer nullable"}[len(left[contract.New]) == 1]

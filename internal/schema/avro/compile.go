@@ -223,9 +223,6 @@ func (c *compiler) compileUnion(n *syntax.Node, namespace string) *avroType {
 		}
 		t.branches = append(t.branches, branch)
 	}
-	if len(n.Items) == 0 {
-		return c.fail(n, "list its types", "the union is empty")
-	}
 	return t
 }
 

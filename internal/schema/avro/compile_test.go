@@ -45,6 +45,8 @@ func TestFaultsAreReportedInPlace(t *testing.T) {
 func TestUnusualSchemasAreValid(t *testing.T) {
 	for _, text := range []string{
 		holding(`["null", "A"]`, `"order": "ignore"`),
+		holding(`[]`),
+		`[]`,
 		holding(`"double"`, `"default": "NaN"`),
 		holding(decimal("4", "2"), `"default": "\u00ff"`),
 		holding(logical("string", "local-date")),

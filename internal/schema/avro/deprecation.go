@@ -14,6 +14,17 @@ func (t *avroType) deprecation() contract.Deprecation {
 	return t.at.Deprecation()
 }
 
+// deprecation returns the mark of a field. In IDL, one that is written before the field belongs to
+// its type, and so Avro's JSON has it there.
+func (f *field) deprecation() contract.Deprecation {
+	mark := f.at.Deprecation()
+	types := slices.DeleteFunc(slices.Clone(f.of.alternatives()), func(t *avroType) bool { return t.kind == nullKind })
+	if mark.Marked() || len(types) != 1 || types[0].name != "" || types[0].isUnread() {
+		return mark
+	}
+	return types[0].at.Deprecation()
+}
+
 // hasDeprecations reports whether the type, or a field or a type in it, is marked.
 func (t *avroType) hasDeprecations(seen map[*avroType]bool) bool {
 	if t == nil || seen[t] {
@@ -21,7 +32,7 @@ func (t *avroType) hasDeprecations(seen map[*avroType]bool) bool {
 	}
 	seen[t] = true
 	inType := func(inner *avroType) bool { return inner.hasDeprecations(seen) }
-	inField := func(f *field) bool { return f.at.Deprecation().Marked() || inType(f.of) }
+	inField := func(f *field) bool { return f.deprecation().Marked() || inType(f.of) }
 	return t.deprecation().Marked() || inType(t.element) ||
 		slices.ContainsFunc(t.branches, inType) || slices.ContainsFunc(t.fields, inField)
 }

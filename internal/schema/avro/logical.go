@@ -1,6 +1,7 @@
 package avro
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"strconv"
@@ -14,8 +15,16 @@ import (
 type logical struct {
 	name             string
 	precision, scale int
-	// known is set when the specification defines it on this type. Readers ignore any other.
+	// known is set when the specification or Kafka Connect defines it on this type. Readers ignore any other.
 	known bool
+	// standard is set for a known one that the specification defines, and textual for one in a string.
+	standard, textual bool
+
+	// connect is the type's connect.name, and implied is set when nothing else gives the meaning.
+	connect string
+	implied bool
+	// contrary is what connect.name means, where logicalType says something else.
+	contrary string
 }
 
 const (
@@ -30,10 +39,39 @@ func (l logical) String() string {
 	return l.name
 }
 
-func (l logical) isTimestamp() bool { return l.known && strings.Contains(l.name, "timestamp-") }
+// describe returns the meaning as the schema spells it.
+func (l logical) describe() string {
+	switch {
+	case l.connect == "" || l.connect == l.name:
+		return l.String()
+	case l.contrary != "" && l.contrary != l.connect:
+		return fmt.Sprintf("%s (%s as %s)", l, l.connect, l.contrary)
+	}
+	return fmt.Sprintf("%s (%s)", l, l.connect)
+}
+
+func (l logical) isTimestamp() bool { return l.standard && strings.Contains(l.name, "timestamp-") }
+
+func (l logical) isLegalDecimal() bool {
+	const mostDigits = 1000
+	return l.precision > 0 && l.precision <= mostDigits && l.scale >= 0 && l.scale <= l.precision
+}
 
 func (c *compiler) logicalOf(t *avroType) logical {
-	l := logical{name: t.at.Get("logicalType").Scalar()}
+	stated, specified := statedMeaning(t)
+	l := withConnect(stated, t)
+	// Connect's converters write a decimal that Avro does not allow where they have no other.
+	excused := l.known && l.name == stated.name
+	if specified && !stated.known && !excused {
+		c.report(t.at.Get("logicalType"), "check its underlying type, and a decimal's precision and scale",
+			"the logical type %s does not fit this %s, so readers ignore it", stated.name, t.kind)
+	}
+	return l
+}
+
+// statedMeaning reads a type's logicalType, and says whether the specification has one of that name.
+func statedMeaning(t *avroType) (l logical, specified bool) {
+	l = logical{name: t.at.Get("logicalType").Scalar()}
 	switch l.name {
 	case "date", "time-millis":
 		l.known = t.kind == intKind
@@ -47,17 +85,13 @@ func (c *compiler) logicalOf(t *avroType) logical {
 	case "big-decimal":
 		l.known = t.kind == bytesKind
 	case decimalName:
-		const mostDigits = 1000
 		l.precision, l.scale = count(t.at.Get("precision")), count(t.at.Get("scale"))
-		l.known = (t.kind == bytesKind || t.kind == fixedKind) && l.precision > 0 && l.precision <= mostDigits && l.scale >= 0 && l.scale <= l.precision
+		l.known = (t.kind == bytesKind || t.kind == fixedKind) && l.isLegalDecimal()
 	default:
-		return l
+		return l, false
 	}
-	if !l.known {
-		c.report(t.at.Get("logicalType"), "check its underlying type, and a decimal's precision and scale",
-			"the logical type %s does not fit this %s, so readers ignore it", l.name, t.kind)
-	}
-	return l
+	l.standard, l.textual = l.known, l.known && (t.kind == stringKind || l.name == uuidName)
+	return l, true
 }
 
 // count reads a whole number in any notation. An absent one is 0, and anything else is negative.
@@ -75,18 +109,30 @@ func count(n *syntax.Node) int {
 // unknownMeaning is the effect of a change between two logical types that readers may define themselves.
 var unknownMeaning = contract.Effect{Verdict: contract.Unknown, Reason: "it is not known what these logical types mean"}
 
-// mayDifferFrom reports whether two logical types differ that the specification does not define.
+// differsFrom is false for one meaning that is stated by logicalType, by connect.name or by both.
+func (l logical) differsFrom(other logical) bool {
+	if l.connect == "" || other.connect == "" {
+		l.connect, other.connect = "", ""
+	}
+	l.implied = other.implied
+	return l != other
+}
+
+// mayDifferFrom reports whether two logical types differ of which nothing is known.
 func (l logical) mayDifferFrom(reader logical) bool {
-	return !l.known && !reader.known && l.name != "" && reader.name != "" && l != reader
+	return !l.known && !reader.known && l.name != "" && reader.name != "" && l.differsFrom(reader)
+}
+
+func (l logical) hasFewerDigitsThan(reader logical) bool {
+	decimals := l.known && reader.known && l.name == decimalName && reader.name == decimalName
+	return decimals && l.scale == reader.scale && l.precision < reader.precision
 }
 
 // keepsMeaning reports whether a reader takes a writer's values for what they are.
 func (l logical) keepsMeaning(reader logical) bool {
-	switch {
-	case !l.known || !reader.known:
-		return l.known == reader.known || l.known && l.name == uuidName
-	case l.name == decimalName && reader.name == decimalName:
-		return l.scale == reader.scale && l.precision <= reader.precision
+	if !l.known || !reader.known {
+		return l.known == reader.known || l.textual
 	}
-	return l.name == reader.name
+	sameForConnect := cmp.Or(l.contrary, l.String()) == cmp.Or(reader.contrary, reader.String())
+	return l.String() == reader.String() && sameForConnect
 }

@@ -27,7 +27,7 @@ func (n notation) validate(t *avroType, value any, path []string) []contract.Vio
 	if t.kind == unreadKind {
 		return nil
 	}
-	fits, readable := false, n == asMessage && t.logical.known
+	fits, readable := false, n == asMessage && t.logical.standard
 	switch value := value.(type) {
 	case nil:
 		fits = t.kind == nullKind
@@ -59,7 +59,7 @@ func (n notation) validate(t *avroType, value any, path []string) []contract.Vio
 	if fits || slices.ContainsFunc(t.branches, func(branch *avroType) bool { return n.fitsBranch(branch, value) }) {
 		return nil
 	}
-	if n == asDefault && t.logical.known {
+	if n == asDefault && t.logical.standard {
 		return contract.Violated(path, "must be written as the underlying "+t.kind)
 	}
 	return contract.Violated(path, "must be of type "+t.String())

@@ -84,8 +84,7 @@ func (p probe) run(writer contract.Side, schemas contract.Pair[*Schema]) *contra
 
 // overflows reports whether the sample of a decimal has more digits than the reader allows.
 func (p probe) overflows(written *avroType) bool {
-	return p.readAs != nil && p.readAs.name == decimalName && written.logical.name == decimalName &&
-		written.logical.scale == p.readAs.scale && written.logical.precision > p.readAs.precision
+	return p.readAs != nil && p.readAs.standard && written.logical.standard && p.readAs.hasFewerDigitsThan(written.logical)
 }
 
 // valueAt returns a side's view of the value at the spot, as JSON.
@@ -162,7 +161,7 @@ func (b *builder) telling(t *avroType) any {
 	case b.overflows(t):
 		digits, _ := new(big.Rat).SetString(fmt.Sprintf("%se-%d", strings.Repeat("9", b.readAs.precision+1), t.logical.scale))
 		return digits
-	case (t.kind == intKind || t.kind == longKind) && !t.logical.known:
+	case (t.kind == intKind || t.kind == longKind) && !t.logical.standard:
 		return beyondFloat
 	}
 	return b.smallest(t)
@@ -174,7 +173,7 @@ func (b *builder) smallest(t *avroType) any {
 	if b.room -= 1 + t.size; b.room < 0 {
 		return nil
 	}
-	if t.logical.known {
+	if t.logical.standard {
 		switch name := t.logical.name; {
 		case t.logical.isTimestamp() || name == "date":
 			return sampleTime
@@ -197,6 +196,10 @@ func (b *builder) smallest(t *avroType) any {
 		b.open = b.open[:len(b.open)-1]
 		return record
 	case unionKind:
+		if len(t.branches) == 0 { // it has no value
+			b.room = -1
+			return nil
+		}
 		branch := slices.MinFunc(t.branches, func(x, y *avroType) int { return b.weight(x) - b.weight(y) })
 		return tagged(t, branch, b.smallest(branch))
 	case enumKind:
