@@ -57,6 +57,8 @@ type Definition struct {
 	Message *Message
 	// Promised is set when it is a contract by itself. Any other only helps the file's own root.
 	Promised bool
+	// Union is set for a whole file that lists its definitions, and that readers take for a union of them.
+	Union bool
 }
 
 // Place returns where the definition stands.

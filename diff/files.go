@@ -61,7 +61,7 @@ func isLibrary(file *contract.File) bool {
 func (d *differ) compareFiles() {
 	pairs := d.pairFiles()
 	differs := parallel.Map(pairs, filesDiffer)
-	f := &fileAccount{differ: d, successors: map[*contract.Definition]definition{}}
+	f := &fileAccount{differ: d, successors: map[*contract.Definition]definition{}, unions: map[*contract.File]bool{}}
 	var changed []contract.Pair[*contract.File]
 	for i, pair := range pairs {
 		if was := pair[contract.Old]; was != nil {
@@ -83,6 +83,13 @@ func (d *differ) compareFiles() {
 		f.pairInPlace(pair)
 	}
 	f.pairMoved()
+	f.pairWithOtherNotations()
+	for _, pair := range changed {
+		if f.isReadAsUnion(pair) {
+			f.unions[pair[contract.Old]] = true
+			f.compareAsUnions(pair)
+		}
+	}
 	for _, pair := range f.pairs {
 		f.compare(pair[contract.Old], pair[contract.New])
 	}
@@ -151,6 +158,8 @@ type fileAccount struct {
 	uses       contract.Pair[*usage]
 	// names counts the definitions of the base that have each ID.
 	names map[string]int
+	// unions holds the files of the base that are judged as unions too.
+	unions map[*contract.File]bool
 }
 
 func (f *fileAccount) take(pairs []contract.Pair[definition]) {
@@ -248,7 +257,7 @@ func (f *fileAccount) noteGone(was definition) {
 		f.add(context, Altered, contract.GapChange(&unread.Gap, nil))
 		return
 	}
-	if f.wasInlined(was) {
+	if f.wasInlined(was) || f.mayLeaveUnion(was) {
 		f.keep(context)
 		return
 	}

@@ -14,17 +14,8 @@ func (c *Compiler) avro(at *syntax.Node, _ trail, _ string) contract.Schema {
 	return c.library.avro.Compile(c.reader, at)
 }
 
-// avroDefinitions takes a list of named types for a library, whose types may move between files.
 func (l *Library) avroDefinitions(reader *syntax.Reader, root *syntax.Node) []*contract.Definition {
-	named := slices.DeleteFunc(slices.Clone(root.Elements()), func(n *syntax.Node) bool { return !avro.IsNamedType(n) })
-	library := len(named) > 0 && len(named) == len(root.Elements())
-	all := []*contract.Definition{{ID: avro.NameOf(root), Schema: l.avro.Compile(reader, root), Promised: !library}}
-	quiet := syntax.NewReader(l.tree) // the whole has reported every problem
-	for _, member := range named {
-		name := avro.NameOf(member)
-		all = append(all, &contract.Definition{Name: name, ID: name, Schema: l.avro.Compile(quiet, member), Promised: library})
-	}
-	return all
+	return l.avro.Definitions(reader, root)
 }
 
 var jsonTypes = []string{"null", "boolean", "integer", "number", "string", "array", "object"}

@@ -19,8 +19,9 @@ type language struct {
 	*contract.Language
 	// mediaTypes are its values of schemaFormat, without a version or a suffix.
 	mediaTypes []string
-	// extension marks its files. It is "" for a language that is written in plain YAML or JSON.
-	extension string
+	// extensions mark its files, and the first is that of a registry's copy. A language that is
+	// written in plain YAML or JSON has none.
+	extensions []string
 	// claims, if set, tells a YAML or JSON value that can be in no other language.
 	claims func(*syntax.Node) bool
 	// checkText says why a file cannot be parsed at all, or returns nil.
@@ -51,7 +52,7 @@ var languages = []*language{
 	{
 		Language:     protobuf.Language,
 		mediaTypes:   []string{"application/vnd.google.protobuf"},
-		extension:    ".proto",
+		extensions:   []string{".proto"},
 		checkText:    protobuf.CheckSyntax,
 		embedded:     (*Compiler).protobuf,
 		registryType: "PROTOBUF",
@@ -60,18 +61,18 @@ var languages = []*language{
 	{
 		Language:     avro.Language,
 		mediaTypes:   []string{avroType},
-		extension:    avro.Extension,
+		extensions:   avro.Extensions,
 		claims:       avro.IsNamedType,
 		checkText:    checkValue,
 		embedded:     (*Compiler).avro,
 		definitions:  (*Library).avroDefinitions,
 		registryType: "AVRO",
-		registryPath: func(_, reference string) string { return path.Clean(reference) + avro.Extension },
+		registryPath: func(_, reference string) string { return path.Clean(reference) + avro.SchemaExtension },
 	},
 }
 
 // FileKinds names the kinds of schema file, for a sentence.
-const FileKinds = ".proto, .avsc or JSON Schema"
+const FileKinds = ".proto, .avsc, .avdl, .avpr or JSON Schema"
 
 // Default is the language of a schema that names none.
 var Default = jsonschema.Language
@@ -95,7 +96,7 @@ func rowOf(l *contract.Language) *language {
 
 func byExtension(name string) *language {
 	extension := syntax.Extension(name)
-	return find(func(l *language) bool { return l.extension != "" && l.extension == extension })
+	return find(func(l *language) bool { return slices.Contains(l.extensions, extension) })
 }
 
 func byValue(n *syntax.Node) *language {
@@ -145,8 +146,8 @@ func RegistryPath(schemaType, folder, reference string) string {
 	switch {
 	case l == nil:
 		l = languages[0]
-	case reference == "" && l.extension != "":
-		return path.Join(folder, "schema"+l.extension)
+	case reference == "" && l.extensions != nil:
+		return path.Join(folder, "schema"+l.extensions[0])
 	}
 	if reference == "" {
 		return path.Join(folder, "schema.json")
@@ -155,7 +156,7 @@ func RegistryPath(schemaType, folder, reference string) string {
 }
 
 // otherExtensions are those of schema files in the languages that are not read.
-var otherExtensions = []string{".avdl", ".avpr", ".xsd", ".thrift", ".fbs", ".capnp"}
+var otherExtensions = []string{".xsd", ".thrift", ".fbs", ".capnp"}
 
 // InOtherLanguage reports whether a file's name says that it is a schema which cannot be read.
 func InOtherLanguage(name string) bool {

@@ -17,10 +17,10 @@ func Package(file *contract.File) string {
 	case protobuf.Language:
 		return protobuf.PackageOf(file.Source.Text)
 	case avro.Language:
-		definitions := file.Content().Definitions
-		if len(definitions) > 0 {
-			fullName := definitions[0].ID
-			return fullName[:max(0, strings.LastIndexByte(fullName, '.'))]
+		for _, each := range file.Content().Definitions {
+			if each.ID != "" {
+				return each.ID[:max(0, strings.LastIndexByte(each.ID, '.'))]
+			}
 		}
 	}
 	return ""
@@ -90,7 +90,7 @@ func bufModules(name string, config *syntax.Node) (modules []bufModule) {
 }
 
 func (m bufModule) ignored() (all []Ignored) {
-	extension := rowOf(protobuf.Language).extension
+	extension := rowOf(protobuf.Language).extensions[0]
 	holds := func(folder, name string) bool { return folder == "." || strings.HasPrefix(name+"/", folder+"/") }
 	for _, entry := range m.breaking.Get("ignore").Scalars() {
 		ignored := Ignored{Config: m.config, Key: "breaking.ignore", Extension: extension}

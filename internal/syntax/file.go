@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"path"
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 	"unicode/utf8"
@@ -65,6 +64,8 @@ type File struct {
 	root     *Node
 	repeated []*Node
 	err      error
+	naming   sync.Once
+	named    map[string]*Node
 }
 
 // NewFile decodes the bytes of a file. Nothing is parsed until it is needed.
@@ -89,13 +90,6 @@ func HasValueExtension(name string) bool {
 	extension := Extension(name)
 	return extension == ".yaml" || extension == ".yml" || extension == ".json"
 }
-
-var jsonExtensions = []string{".json"}
-
-// RegisterJSON has the files with an extension parsed as JSON. Call it only from an init function.
-func RegisterJSON(extension string) { jsonExtensions = append(jsonExtensions, extension) }
-
-func isJSON(name string) bool { return slices.Contains(jsonExtensions, Extension(name)) }
 
 var mergeMarker = regexp.MustCompile(`(?m)^<{7} `)
 
@@ -123,14 +117,16 @@ func (f *File) CheckText() error {
 	return nil
 }
 
-// Parse returns the file's value: JSON if its extension or its start says so, and otherwise YAML.
-// The error is an *Error or a *LimitError.
+// Parse returns the file's value: in its extension's Notation, or as JSON if its extension or its
+// start says so, and otherwise as YAML. The error is an *Error or a *LimitError.
 func (f *File) Parse() (*Node, error) {
 	f.once.Do(func() {
 		if f.err = f.CheckText(); f.err != nil {
 			return
 		}
 		switch {
+		case notationOf(f.Path) != nil:
+			f.root, f.err = notationOf(f.Path).parse(f)
 		case isJSON(f.Path):
 			f.root, f.err = parseJSON(f)
 		case f.seemsJSON():

@@ -36,6 +36,9 @@ func (n *Node) Holds(word string) bool {
 // Graft returns the text of a file in which the values at some places are those that another version
 // has there. Every line keeps its number. It returns nil if there is nothing to take.
 func Graft(f *File, places []contract.Origin, donor *File) []byte {
+	if hasOwnGrammar(f.Path) {
+		return nil
+	}
 	root, _ := f.Parse()
 	other, _ := donor.Parse()
 	var faulty []*Node

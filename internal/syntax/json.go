@@ -19,8 +19,10 @@ type jsonParser struct {
 	stack []*Node
 }
 
-func parseJSON(f *File) (*Node, error) {
-	text := f.Source.Text
+func parseJSON(f *File) (*Node, error) { return parseJSONText(f, f.Source.Text) }
+
+// parseJSONText reads a text that has the offsets of the file's own.
+func parseJSONText(f *File, text []byte) (*Node, error) {
 	p := jsonParser{
 		builder: builder{file: f}, text: string(text),
 		decoder: jsontext.NewDecoder(bytes.NewBuffer(text), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)),

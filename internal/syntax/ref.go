@@ -149,6 +149,12 @@ func (r *Reader) Resolve(ref *Node) (*Node, *contract.Gap) {
 // Descend follows the fragment of a $ref from a root.
 func (r *Reader) Descend(ref, root *Node) (*Node, *contract.Gap) {
 	_, fragment, _ := strings.Cut(ref.Text, "#")
+	names := root.File.names()
+	name := strings.TrimPrefix(unescape(fragment), "/")
+	if name != "" && names[name] != nil && root.Get(name) == nil {
+		r.Reach(names[name])
+		return names[name], nil
+	}
 	steps, ok := contract.SplitPointer(unescape(fragment))
 	if !ok {
 		return nil, r.Broken(ref, fmt.Sprintf("write #/%s", fragment), "$ref %q is not a JSON Pointer after the #", ref.Text)
@@ -169,7 +175,8 @@ func (r *Reader) Descend(ref, root *Node) (*Node, *contract.Gap) {
 			break // "#/" is commonly written for the whole file
 		}
 		if next == nil {
-			help := cmp.Or(suggest.DidYouMean(step, n.Names()), "point it at something that exists")
+			known := slices.Concat(n.Names(), slices.Sorted(maps.Keys(names)))
+			help := cmp.Or(suggest.DidYouMean(step, known), "point it at something that exists")
 			return nil, r.Broken(ref, help, "$ref %q leads nowhere: #%s has no %q", ref.Text, contract.Pointer(steps[:i]), step)
 		}
 		if n = next; i == 2 && steps[0] == "components" {

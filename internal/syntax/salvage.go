@@ -26,7 +26,7 @@ const (
 // never adds a member, moves one to another parent, or shortens a list: a list with a bad element
 // is left out whole. Every line keeps its number, and columns move only where something is inserted.
 func Salvage(f *File) ([]byte, bool) {
-	if f.size > largestSalvage {
+	if f.size > largestSalvage || hasOwnGrammar(f.Path) {
 		return nil, false
 	}
 	s := &salvager{path: f.Path, budget: salvageBudget}

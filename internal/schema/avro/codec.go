@@ -37,6 +37,9 @@ func export(root *avroType, reinterpreted map[*avroType]logical) string {
 			written[t], out["name"], out["namespace"] = true, shortName(t.name), namespaceOf(t.name)
 			setAliases(out, t.aliases)
 		}
+		if t.oneWay {
+			out["one-way"] = true // for the digest
+		}
 		if faults := t.faults(); len(faults) > 0 {
 			out["faults"] = faults // for the digest
 		}

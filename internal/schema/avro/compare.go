@@ -123,11 +123,14 @@ func (c *comparison) compareSameKind(types contract.Pair[*avroType], s spot) {
 			return
 		}
 		c.seen[types], s.element = true, was.name
-		s.at = contract.Both(types, func(t *avroType) *syntax.Node { return t.at.Get("name") })
+		s.at = contract.Both(types, func(t *avroType) *syntax.Node { return cmp.Or(t.at.Get("name"), t.at) })
 		c.compareFlaws(types, s)
 	}
-	if was.name != now.name {
+	if was.name != now.name && !was.anonymous {
 		c.noteRename(types, s)
+	}
+	if was.oneWay != now.oneWay {
+		c.noteOneWay(types, s)
 	}
 	switch {
 	case was.element != nil:

@@ -2,12 +2,10 @@ package avro
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/contract-gate/contract-gate/contract"
-	"github.com/contract-gate/contract-gate/internal/suggest"
 	"github.com/contract-gate/contract-gate/internal/syntax"
 )
 
@@ -51,6 +49,8 @@ type avroType struct {
 	// element is an array's items or a map's values.
 	element  *avroType
 	branches []*avroType
+	// oneWay is set for a message that gets no response, and anonymous for a message's request.
+	oneWay, anonymous bool
 
 	// gap is why a type is unread, and label the name that it goes by, if it has one.
 	gap   *contract.Gap
@@ -107,6 +107,12 @@ type compiler struct {
 	*syntax.Reader
 	library *Library
 	named   map[string]*avroType
+	// home is the file of the schema that is being compiled.
+	home *syntax.File
+	// included holds the imports whose files and problems the reader has noted.
+	included map[*imports]bool
+	// comparesCopies is set on the compilers that isCopy starts, so that they start no more.
+	comparesCopies bool
 	// source is the value that the last reference led to, in which a name has one definition.
 	source *syntax.Node
 	// active holds the unnamed types being compiled, through which a $ref must not loop.
@@ -127,7 +133,7 @@ func (c *compiler) compile(at *syntax.Node, namespace string) *avroType {
 		return c.unread(at, gap)
 	}
 	if n != at {
-		return c.compileTarget(n, namespace)
+		return c.compileTarget(n, namespaceAround(n, namespace))
 	}
 	if IsNamedType(n) {
 		return c.compileNamed(n, namespace)
@@ -158,53 +164,6 @@ func (c *compiler) compileTarget(n *syntax.Node, namespace string) *avroType {
 	defer func() { c.source = outer }()
 	c.source = n
 	return c.compile(n, namespace)
-}
-
-// deref follows references, and counts a file that does not parse as a fault of the schema.
-func (c *compiler) deref(at *syntax.Node) (*syntax.Node, *contract.Gap) {
-	if ref := at.Ref(); ref != nil {
-		file, gap := c.Locate(ref)
-		if gap == nil {
-			_, gap = c.Parse(file, contract.InvalidSchema)
-		}
-		if gap != nil {
-			return nil, gap
-		}
-	}
-	return c.Deref(at)
-}
-
-func (c *compiler) byName(n *syntax.Node, namespace string) *avroType {
-	if slices.Contains(primitives, n.Text) {
-		return &avroType{at: n, kind: n.Text}
-	}
-	names := []string{qualify(namespace, n.Text), n.Text}
-	for _, name := range names {
-		if known := c.named[name]; known != nil {
-			return known
-		}
-	}
-	c.Searched[Extension] = true
-	for _, name := range names {
-		if found := c.library.definitionOf(name, n.File); found != nil {
-			c.Touched[found.File.Path] = true
-			c.Reach(found)
-			if precedes(n, found) {
-				c.report(n, "define it where it is first used", "%s is used before it is defined", name)
-			}
-			return c.compileTarget(found, namespaceOf(name))
-		}
-	}
-	candidates := slices.Concat(primitives, slices.Sorted(maps.Keys(c.named)))
-	help := cmp.Or(suggest.DidYouMean(n.Text, candidates), suggest.DidYouMean(names[0], candidates), "define it here or in another .avsc file")
-	t := c.fail(n, help, "there is no Avro type %q", n.Text)
-	t.label, t.gap.What = n.Text, names[0]
-	return t
-}
-
-func precedes(a, b *syntax.Node) bool {
-	first, second := a.ValuePlace(), b.ValuePlace()
-	return a.File == b.File && cmp.Or(first.Line-second.Line, first.Column-second.Column) < 0
 }
 
 func (c *compiler) compileUnion(n *syntax.Node, namespace string) *avroType {

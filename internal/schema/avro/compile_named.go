@@ -57,12 +57,13 @@ func (c *compiler) compileNamed(n *syntax.Node, namespace string) *avroType {
 	if known := c.named[name]; known != nil {
 		const help = "define it once, and use its name after that"
 		switch {
-		case known.at.ValuePlace() == n.ValuePlace():
-		case !alike(known.at, n):
+		case known.at.File == n.File && known.at.Range() == n.Range():
+		case !c.isCopy(known, n):
 			second := c.unread(n, c.fault(n.Get("name"), help, "%s is defined twice, in different ways", name))
 			second.label = name
 			return second
-		case known.source == c.source: // files that share a type often each hold a copy of it
+		case known.source == c.source || known.at.File == n.File && declaresTypes(n.File):
+			// Files that share a type often each hold a copy of it, but no file holds two.
 			c.report(n.Get("name"), help, "%s is defined twice", name)
 		}
 		return known
@@ -131,11 +132,16 @@ func (c *compiler) compileSize(t *avroType) *contract.Gap {
 
 func (c *compiler) compileFields(record *avroType) *contract.Gap {
 	entries, gap := c.need(record.at, "a record", "fields", syntax.List)
+	c.compileEntries(record, entries, namespaceOf(record.name))
+	return gap
+}
+
+func (c *compiler) compileEntries(record *avroType, entries *syntax.Node, namespace string) {
 	outer := c.active
 	c.active = map[*syntax.Node]bool{}
 	byName := map[string]*field{}
 	for i, entry := range entries.Elements() {
-		f, hidden := c.compileField(entry, namespaceOf(record.name), byName)
+		f, hidden := c.compileField(entry, namespace, byName)
 		if hidden != nil {
 			record.unreadFields = append(record.unreadFields, &field{at: entry, of: hidden, index: i})
 			continue
@@ -145,7 +151,6 @@ func (c *compiler) compileFields(record *avroType) *contract.Gap {
 	}
 	c.active = outer
 	c.checkAliases(record)
-	return gap
 }
 
 var sortOrders = []string{"ascending", "descending", "ignore"}

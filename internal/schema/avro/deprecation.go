@@ -6,9 +6,9 @@ import (
 	"github.com/contract-gate/contract-gate/contract"
 )
 
-// deprecation returns the mark of a named type.
+// deprecation returns the mark of a named type, a message or a protocol.
 func (t *avroType) deprecation() contract.Deprecation {
-	if t.name == "" {
+	if t.name == "" && !isProtocol(t.at) {
 		return contract.Deprecation{}
 	}
 	return t.at.Deprecation()

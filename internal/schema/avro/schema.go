@@ -10,70 +10,8 @@ import (
 	"sync"
 
 	"github.com/contract-gate/contract-gate/contract"
-	"github.com/contract-gate/contract-gate/internal/parallel"
 	"github.com/contract-gate/contract-gate/internal/syntax"
 )
-
-// Library is the .avsc files of one revision, in which schemas find each other's named types. It
-// is safe for concurrent use.
-type Library struct {
-	tree *syntax.Tree
-	// definitions holds, for each full name, the nodes that define it by their files' paths.
-	definitions func() map[string]map[string]*syntax.Node
-	compiled    parallel.Memo[*syntax.Node, compiled]
-}
-
-type compiled struct {
-	schema contract.Schema
-	reader *syntax.Reader
-}
-
-// NewLibrary returns the library of a tree.
-func NewLibrary(tree *syntax.Tree) *Library {
-	l := &Library{tree: tree}
-	l.definitions = sync.OnceValue(l.index)
-	return l
-}
-
-func (l *Library) index() map[string]map[string]*syntax.Node {
-	index := map[string]map[string]*syntax.Node{}
-	var add func(n *syntax.Node, namespace string)
-	add = func(n *syntax.Node, namespace string) {
-		if IsNamedType(n) {
-			name := fullNameOf(n, namespace)
-			if namespace = namespaceOf(name); index[name] == nil {
-				index[name] = map[string]*syntax.Node{}
-			}
-			index[name][n.File.Path] = n
-		}
-		for _, item := range n.Items {
-			if item.Name != "default" {
-				add(item, namespace)
-			}
-		}
-	}
-	paths := slices.DeleteFunc(slices.Clone(l.tree.Paths()), func(name string) bool { return syntax.Extension(name) != Extension })
-	for _, root := range parallel.Map(paths, func(name string) (root *syntax.Node) {
-		if file, err := l.tree.Open(name); err == nil {
-			root, _ = l.tree.Parse(file) // one that does not parse is reported where it is a contract
-		}
-		return root
-	}) {
-		if root != nil {
-			add(root, "")
-		}
-	}
-	return index
-}
-
-// definitionOf returns the definition of a name that is nearest to a file, or nil.
-func (l *Library) definitionOf(name string, from *syntax.File) *syntax.Node {
-	found := l.definitions()[name]
-	if len(found) == 0 {
-		return nil
-	}
-	return found[syntax.NearestFirst(from.Path+"/", slices.Sorted(maps.Keys(found)))[0]]
-}
 
 // Compile returns the schema at a node. It always returns one, in which faulty parts are unread.
 func (l *Library) Compile(reader *syntax.Reader, at *syntax.Node) contract.Schema {
@@ -96,17 +34,15 @@ func (l *Library) compile(reader *syntax.Reader, at *syntax.Node) contract.Schem
 			"remove the quotes or the |")
 		return &contract.UnreadSchema{Gap: contract.Gap{Origin: at.Place(), What: syntax.Stamp(text), Broken: true}, In: Language}
 	}
-	c := &compiler{Reader: reader, library: l, named: map[string]*avroType{}, source: at, active: map[*syntax.Node]bool{}}
-	root := c.compile(at, "")
+	c := l.compiler(reader, at)
+	root := c.compile(at, namespaceAround(at, ""))
 	if root.kind == unreadKind || c.types > maxTypes {
-		texts := [][]byte{[]byte(c.gap.What), undocumented(at).JSON()}
-		for _, name := range slices.Sorted(maps.Keys(c.named)) {
-			texts = append(texts, undocumented(c.named[name].at).JSON())
-		}
-		return &contract.UnreadSchema{Gap: contract.Gap{Origin: c.gap.Origin, What: syntax.Stamp(bytes.Join(texts, nil)), Broken: c.gap.Broken}, In: Language}
+		return c.unreadSchema(at)
 	}
-	c.identifyCovers()
-	c.checkDefaults()
+	c.finish()
+	if at.Is(syntax.String) && root.name != "" && declaresTypes(at.File) { // the main schema names its type
+		at = root.at
+	}
 	s := newSchema(root, at)
 	if len(reader.Problems) == 0 && c.gap == nil {
 		if _, err := s.codec(); err != nil {
@@ -114,6 +50,42 @@ func (l *Library) compile(reader *syntax.Reader, at *syntax.Node) contract.Schem
 		}
 	}
 	return s
+}
+
+func (l *Library) compiler(reader *syntax.Reader, at *syntax.Node) *compiler {
+	return &compiler{
+		Reader: reader, library: l, home: at.File, source: at,
+		named: map[string]*avroType{}, active: map[*syntax.Node]bool{}, included: map[*imports]bool{},
+	}
+}
+
+// finish does what must wait until every type is complete.
+func (c *compiler) finish() {
+	if c.types <= maxTypes {
+		c.identifyCovers()
+		c.checkDefaults()
+	}
+}
+
+// unreadSchema returns the schema at a node of which nothing could be read.
+func (c *compiler) unreadSchema(at *syntax.Node) contract.Schema {
+	texts := [][]byte{[]byte(c.gap.What), undocumented(at).JSON()}
+	for _, name := range slices.Sorted(maps.Keys(c.named)) {
+		texts = append(texts, undocumented(c.named[name].at).JSON())
+	}
+	gap := contract.Gap{Origin: c.gap.Origin, What: syntax.Stamp(bytes.Join(texts, nil)), Broken: c.gap.Broken}
+	return &contract.UnreadSchema{Gap: gap, In: Language}
+}
+
+// schemaOf returns one of several types that were compiled together.
+func (c *compiler) schemaOf(t *avroType, at *syntax.Node) contract.Schema {
+	switch {
+	case c.types > maxTypes:
+		return c.unreadSchema(at)
+	case t.isUnread():
+		return &contract.UnreadSchema{Gap: *t.gap, In: Language}
+	}
+	return newSchema(t, at)
 }
 
 // undocumented returns a type without its documentation.
@@ -261,8 +233,3 @@ func (t *avroType) alternatives() []*avroType {
 	}
 	return []*avroType{t}
 }
-
-// Extension marks a file that holds a schema, in JSON.
-const Extension = ".avsc"
-
-func init() { syntax.RegisterJSON(Extension) }
