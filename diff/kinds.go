@@ -38,6 +38,8 @@ type census struct {
 	// senders are head's channels that send, and copiesInHead caches which kinds are copies of theirs.
 	senders      []*contract.Channel
 	copiesInHead map[*contract.Channel]map[*kind]bool
+	// copyDigests caches the digests of the base's copies.
+	copyDigests map[uint64]bool
 	// readings caches how head's consumers read each message that is sent.
 	readings map[entry][]Reading
 	// current finds kinds of head, and sent those that the base sends.

@@ -71,7 +71,7 @@ func (c *census) readersOf(l link) []Reading {
 			}
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(c.readings[l.now.entry()]), func(r Reading) bool {
+	return slices.DeleteFunc(slices.Concat(c.readings[l.now.entry()], c.absorbedReaders(l)), func(r Reading) bool {
 		return r.copied.received == nil || r.sent != l.now && !l.whole
 	})
 }

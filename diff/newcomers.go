@@ -15,7 +15,10 @@ func (c *census) newcomers() (kinds []*kind) {
 		}
 		answers := p.counterpart != nil && c.holds(p.counterpart) && c.answersFor(p.counterpart)
 		for _, k := range c.kinds.of(p.channels...) {
-			if !c.continuing[k] && !c.placed[k] && (k.sent != nil || answers && !c.isCopyInHead(k)) {
+			if c.continuing[k] || c.placed[k] {
+				continue
+			}
+			if k.sent != nil || answers && !c.isCopyInHead(k) && !c.wasCopy(k) {
 				kinds = append(kinds, k)
 			}
 		}

@@ -196,7 +196,7 @@ func (m *meeting) noteOperations(was *party, context Context) {
 	context.promise = promise{}
 	for _, action := range []contract.Action{contract.Send, contract.Receive} {
 		added := contract.Operations(now.channels, action)
-		if len(added) > 0 && len(contract.Operations(was.channels, action)) == 0 {
+		if len(added) > 0 && len(contract.Operations(was.channels, action)) == 0 && !m.documentDid(was, action) {
 			m.add(context, Added, contract.Change{
 				Kind: contract.OperationAdded, After: string(action), New: added[0].Origin,
 				Summary: "an operation to " + string(action) + " was added",

@@ -86,7 +86,8 @@ func servicesOf(channels []*contract.Channel) map[string]bool {
 
 // serviceFor returns the name of the party's service that goes on with a channel of the base.
 func (p *party) serviceFor(was *contract.Channel) string {
-	i := slices.IndexFunc(p.channels, func(now *contract.Channel) bool { return now.ServiceName() == was.ServiceName() })
+	isNamesake := func(now *contract.Channel) bool { return now.ServiceName() == was.ServiceName() }
+	i := slices.IndexFunc(p.channels, isNamesake)
 	if i < 0 {
 		i = slices.IndexFunc(p.channels, func(now *contract.Channel) bool { return rolesOf(now)&rolesOf(was) != 0 })
 	}
@@ -97,5 +98,48 @@ func (p *party) serviceFor(was *contract.Channel) string {
 func viewsOf(c *contract.Channel) []*contract.Channel {
 	return slices.DeleteFunc(slices.Clone(c.Service.Channels), func(other *contract.Channel) bool {
 		return other.Destinations[0] != c.Destinations[0]
+	})
+}
+
+// absorbedReaders returns the copies of a link's kind that another service had in the base, and that
+// stand under the sender's own name now. That consumer still runs, whatever it is called.
+func (c *census) absorbedReaders(l link) (readings []Reading) {
+	sender := l.now.channel
+	var own []*kind
+	for _, now := range c.parties[sender].channels {
+		if now.ServiceName() == sender.ServiceName() {
+			own = append(own, kindsWhere(c.kinds.of(now), isOnlyReceived)...)
+		}
+	}
+	for _, now := range own {
+		isOwnAlready := slices.ContainsFunc(c.origins[now], func(was *kind) bool { return !c.copies[was] })
+		if isOwnAlready || !c.wasCopy(now) {
+			continue
+		}
+		original, _ := c.sent().closest(now)
+		if original == l.was {
+			readings = append(readings, c.kinds.reading(l.now, now))
+		}
+	}
+	return readings
+}
+
+func isOnlyReceived(k *kind) bool { return isReceived(k) && !isSent(k) }
+
+// wasCopy reports whether a kind of head is just what some consumer's copy was in the base.
+func (c *census) wasCopy(now *kind) bool {
+	if c.copyDigests == nil {
+		c.copyDigests = map[uint64]bool{}
+		for was, isCopy := range c.copies {
+			c.copyDigests[was.digest()] = c.copyDigests[was.digest()] || isCopy
+		}
+	}
+	return c.copyDigests[now.digest()]
+}
+
+// documentDid reports whether a party of the base, or another of its document, has an action here.
+func (m *meeting) documentDid(was *party, action contract.Action) bool {
+	return slices.ContainsFunc(m.audience[contract.Old], func(c *contract.Channel) bool {
+		return c.Service == was.service && c.Does(action)
 	})
 }

@@ -111,14 +111,16 @@ func TestNamingAndRegroupingServicesPasses(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		p := newPlatform(drawLanguage(t))
 		before, after := drawGrouping(t, "base", true), drawGrouping(t, "head", true)
-		if rapid.Bool().Draw(t, "only the names change") {
+		onlyNames := rapid.Bool().Draw(t, "only the names change")
+		if onlyNames {
 			before = drawGrouping(t, "unnamed base", false)
 			after = before
 			after.Names = drawGrouping(t, "unnamed head", false).Names
 			clear(before.Apart)
 		}
 		change := trial{base: before.write(p), head: after.write(p)}
-		if report := change.check(t); report.Failed() {
+		report := change.check(t)
+		if report.Failed() || onlyNames && len(report.Findings)+len(report.Compatible) > 0 {
 			t.Fatal("a false alarm:\n", change.describe(report))
 		}
 	})

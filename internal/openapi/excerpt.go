@@ -147,7 +147,8 @@ func (e *excerpt) schema(n *syntax.Node, depth int) any {
 		outline["required"] = n.Get("required").Scalars()
 	}
 	if n.Get("properties") != nil {
-		outline["properties"] = eachMember(n.Get("properties"), func(field *syntax.Node) any { return e.schema(field, depth+1) })
+		field := func(member *syntax.Node) any { return e.schema(member, depth+1) }
+		outline["properties"] = eachMember(n.Get("properties"), field)
 		outline[partKey] = e.number(n)
 	}
 	if n.Get("items").Is(syntax.Map) {

@@ -21,7 +21,8 @@ func TestSharedSchemasAreLoadedOnce(t *testing.T) {
 	}
 	revision, err := source.Memory{
 		"types.yaml": types.String(),
-		"api.yaml":   "openapi: 3.0.3\npaths: {/a: {post: {requestBody: {content: {a/b: {schema: {$ref: 'types.yaml#/T0'}}}}}}}",
+		"api.yaml": `openapi: 3.0.3
+paths: {/a: {post: {requestBody: {content: {a/b: {schema: {$ref: 'types.yaml#/T0'}}}}}}}`,
 	}.Snapshot()
 	if err != nil {
 		t.Fatal(err)
