@@ -20,13 +20,25 @@ func (f *fileAccount) pairWithOtherNotations() {
 			candidates = f.guardedNamedTypes()
 		}
 		others := slices.DeleteFunc(slices.Clone(candidates[was.ID]), func(now definition) bool {
-			return now.file.Language != was.file.Language || path.Ext(now.file.Key) == path.Ext(was.file.Key)
+			otherNotation := now.file.Language == was.file.Language && path.Ext(now.file.Key) != path.Ext(was.file.Key)
+			return !otherNotation || !f.isOrWasSame(was, now)
 		})
-		isSame := match.By(func(e definition) any { return e.Schema.Digest() })
-		steps := slices.Concat(match.Nearest(isSame, definition.label, 0), match.Nearest(match.By(byID), definition.label, 0))
-		pairs, _ := match.Pairs(contract.Pair[[]definition]{{was}, others}, steps...)
+		nearest := match.Nearest(match.By(byID), definition.label, 0)
+		pairs, _ := match.Pairs(contract.Pair[[]definition]{{was}, others}, nearest...)
 		f.take(pairs)
 		return len(pairs) > 0
+	})
+}
+
+// isOrWasSame tells a type's other notation from another version of it, which excuses nothing.
+func (f *fileAccount) isOrWasSame(was, now definition) bool {
+	versions := []definition{now}
+	if f.base.Open != nil {
+		versions = append(versions, definitionsIn(f.base.Open(now.file.Key))...)
+	}
+	return slices.ContainsFunc(versions, func(other definition) bool {
+		schemas := contract.Pair[contract.Schema]{was.Schema, other.Schema}
+		return other.ID == was.ID && len(compareSchemas(schemas, contract.CompareOptions{})) == 0
 	})
 }
 

@@ -15,11 +15,15 @@ func (f *fileAccount) isReadAsUnion(files contract.Pair[*contract.File]) bool {
 		return false
 	}
 	mode := f.modeOf(files[contract.Old])
-	wholes := contract.Both(files, wholeOf)
-	if mode != Forward && mode != Full || wholes[contract.Old].Definition == nil || wholes[contract.New].Definition == nil {
+	if mode != Forward && mode != Full {
 		return false
 	}
-	if !wholes[contract.Old].Union && !(wholes[contract.New].Union && wholes[contract.Old].Promised) {
+	was, now := wholeOf(files[contract.Old]), wholeOf(files[contract.New])
+	if was.Definition == nil || now.Definition == nil {
+		return false
+	}
+	becomesUnion := was.Promised && now.Union
+	if !was.Union && !becomesUnion {
 		return false
 	}
 	isCarried := func(side contract.Side) bool {
@@ -50,7 +54,8 @@ func (f *fileAccount) compareAsUnions(files contract.Pair[*contract.File]) {
 	}
 	context := f.fileContext(was.file)
 	context.Paths[contract.New] = now.file.Path
-	for _, change := range compareSchemas(contract.Pair[contract.Schema]{was.Schema, now.Schema}, contract.CompareOptions{}) {
+	schemas := contract.Pair[contract.Schema]{was.Schema, now.Schema}
+	for _, change := range compareSchemas(schemas, contract.CompareOptions{}) {
 		replaced := change.Kind == contract.TypeRenamed && !followed[change.Before]
 		if len(change.Path) == 0 && (change.Branches[contract.New] || replaced) {
 			change.Backward = contract.Effect{}

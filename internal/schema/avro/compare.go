@@ -126,7 +126,11 @@ func (c *comparison) compareSameKind(types contract.Pair[*avroType], s spot) {
 		s.at = contract.Both(types, func(t *avroType) *syntax.Node { return cmp.Or(t.at.Get("name"), t.at) })
 		c.compareFlaws(types, s)
 	}
-	if was.name != now.name && !was.anonymous {
+	switch {
+	case was.name == now.name || was.anonymous:
+	case was.protocol != nil && now.protocol != nil:
+		c.noteMessageRename(types, s)
+	default:
 		c.noteRename(types, s)
 	}
 	if was.oneWay != now.oneWay {

@@ -49,6 +49,8 @@ type avroType struct {
 	// element is an array's items or a map's values.
 	element  *avroType
 	branches []*avroType
+	// protocol is set for a message, to the name of the protocol that has it.
+	protocol *syntax.Node
 	// oneWay is set for a message that gets no response, and anonymous for a message's request.
 	oneWay, anonymous bool
 

@@ -16,11 +16,12 @@ func (l *Library) Definitions(reader *syntax.Reader, root *syntax.Node) []*contr
 	// A list of named types is a library, whose types may move between files.
 	named := slices.DeleteFunc(slices.Clone(root.Elements()), func(n *syntax.Node) bool { return !IsNamedType(n) })
 	library := len(named) > 0 && len(named) == len(root.Elements())
-	all := []*contract.Definition{{ID: NameOf(root), Schema: l.Compile(reader, root), Promised: !library, Union: library}}
+	whole := l.Compile(reader, root)
+	all := []*contract.Definition{{ID: NameOf(root), Schema: whole, Promised: !library, Union: library}}
 	quiet := syntax.NewReader(l.tree) // the whole has reported every problem
 	for _, member := range named {
-		name := NameOf(member)
-		all = append(all, &contract.Definition{Name: name, ID: name, Schema: l.Compile(quiet, member), Promised: library})
+		name, schema := NameOf(member), l.Compile(quiet, member)
+		all = append(all, &contract.Definition{Name: name, ID: name, Schema: schema, Promised: library})
 	}
 	return all
 }
@@ -52,7 +53,8 @@ func (l *Library) protocolDefinitions(reader *syntax.Reader, root *syntax.Node) 
 		for _, each := range namedTypesIn(imported) {
 			if !listed[each.name] {
 				listed[each.name] = true
-				all = append(all, &contract.Definition{Name: each.name, ID: each.name, Schema: l.Compile(quiet, each.at)})
+				schema := l.Compile(quiet, each.at)
+				all = append(all, &contract.Definition{Name: each.name, ID: each.name, Schema: schema})
 			}
 		}
 	}
@@ -99,9 +101,10 @@ func (c *compiler) compileProtocol(root *syntax.Node) (whole *avroType, parts []
 		}
 	}
 	for _, message := range c.messagesOf(root) {
-		parts = append(parts, part{message.Name + "()", protocol + "." + message.Name + "()", c.compileMessage(message, protocol)})
+		parts = append(parts, part{message.Name + "()", messageName(message, root), c.compileMessage(message, root)})
 	}
-	if stated := root.Get(idl.MainKey); stated != nil {
+	stated := root.Get(idl.MainKey)
+	if stated != nil {
 		main := c.compile(stated, namespaceOf(protocol))
 		whole.branches, parts = main.alternatives(), append(parts, part{name: "schema", of: main})
 	}
@@ -127,7 +130,8 @@ func (c *compiler) messagesOf(root *syntax.Node) (messages []*syntax.Node) {
 // mainOf returns the type that a $ref to a whole protocol means: its main schema, or else the only
 // record that no other type uses.
 func (c *compiler) mainOf(root, ref *syntax.Node) (*syntax.Node, *contract.Gap) {
-	if main := root.Get(idl.MainKey); main != nil {
+	main := root.Get(idl.MainKey)
+	if main != nil {
 		return main, nil
 	}
 	used := map[string]bool{}
@@ -144,6 +148,6 @@ func (c *compiler) mainOf(root, ref *syntax.Node) (*syntax.Node, *contract.Gap) 
 	if len(records) == 1 {
 		return records[0], nil
 	}
-	gap := c.Broken(ref, "name the type after the path, as in #/Order", "$ref %q does not say which type it means", ref.Text)
-	return nil, gap
+	const help = "name the type after the path, as in #/Order"
+	return nil, c.Broken(ref, help, "$ref %q does not say which type it means", ref.Text)
 }

@@ -37,7 +37,8 @@ func (c *compiler) byName(n *syntax.Node, namespace string) *avroType {
 	}
 	names := []string{qualify(namespace, n.Text), n.Text}
 	for _, name := range names {
-		if known := c.named[name]; known != nil {
+		known := c.named[name]
+		if known != nil {
 			return known
 		}
 	}

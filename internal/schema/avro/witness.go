@@ -84,7 +84,8 @@ func (p probe) run(writer contract.Side, schemas contract.Pair[*Schema]) *contra
 
 // overflows reports whether the sample of a decimal has more digits than the reader allows.
 func (p probe) overflows(written *avroType) bool {
-	return p.readAs != nil && p.readAs.standard && written.logical.standard && p.readAs.hasFewerDigitsThan(written.logical)
+	return p.readAs != nil && p.readAs.standard && written.logical.standard &&
+		p.readAs.hasFewerDigitsThan(written.logical)
 }
 
 // valueAt returns a side's view of the value at the spot, as JSON.

@@ -192,7 +192,8 @@ func (p *parser) message(head preamble) *syntax.Node {
 		first := p.next
 		return p.variable(first, p.fieldType())
 	})
-	members := []*syntax.Node{p.file.NewList(p.since(open), parameters...).Called("request"), response.Called("response")}
+	request := p.file.NewList(p.since(open), parameters...)
+	members := []*syntax.Node{request.Called("request"), response.Called("response")}
 	switch {
 	case p.accept("oneway"):
 		members = append(members, p.file.NewScalar(p.last, syntax.Bool, "true").Called("one-way"))

@@ -181,7 +181,8 @@ func FuzzParse(f *testing.F) {
 		root, err := parse(text)
 		if err != nil {
 			fault, placed := errors.AsType[*syntax.Error](err)
-			if _, refused := errors.AsType[*syntax.LimitError](err); !refused && !(placed && fault.Known()) {
+			_, refused := errors.AsType[*syntax.LimitError](err)
+			if !refused && (!placed || !fault.Known()) {
 				t.Fatalf("%v has no place", err)
 			}
 			return
