@@ -13,7 +13,7 @@ type Language struct {
 	NumberedFields bool
 	// OptionalFields is set when a message may lack any field, whatever its schema says.
 	OptionalFields bool
-	// Bounds is set when a schema can limit a number.
+	// Bounds is set when the language itself can limit a number, with no library of rules.
 	Bounds bool
 	// AllFormats is set when a schema can state any format. Otherwise it can state only Formats.
 	AllFormats bool

@@ -55,7 +55,7 @@ func checkMessageSize(p *Pass) {
 			if len(path) > 0 {
 				f = finding.At(at, "%q %s", path[len(path)-1], excess)
 			}
-			f.Field, f.Help = contract.Pointer(path), help+", or bound it with maxLength or a fixed type"
+			f.Field, f.Help = contract.Pointer(path), help+", or bound it with maxLength, max_len or a fixed type"
 			p.ReportMessage(c, m, f, f.Field)
 		}
 		check(m.Via[contract.Payload], nil, m.Payload.Shape())

@@ -14,6 +14,7 @@ import (
 // compareFields compares the fields of two messages. Home is where a removed one is missed.
 func (c *comparison) compareFields(members contract.Pair[[]member], holders contract.Pair[named], home contract.Origin, t *trail) {
 	var kept []contract.Pair[member]
+	var lone contract.Pair[[]member]
 	var otherNames []func(member) string
 	if c.byName() {
 		otherNames = append(otherNames, member.jsonKey)
@@ -21,13 +22,23 @@ func (c *comparison) compareFields(members contract.Pair[[]member], holders cont
 	pairUp(members, member.identity, func(i, j int) {
 		switch {
 		case i < 0:
-			c.noteLone(contract.New, members[contract.New][j], holders[contract.Old], holders[contract.Old].place(), t)
+			lone[contract.New] = append(lone[contract.New], members[contract.New][j])
 		case j < 0:
-			c.noteLone(contract.Old, members[contract.Old][i], holders[contract.Old], home, t)
+			lone[contract.Old] = append(lone[contract.Old], members[contract.Old][i])
 		default:
 			kept = append(kept, contract.Pair[member]{members[contract.Old][i], members[contract.New][j]})
 		}
 	}, otherNames...)
+	groups := c.newGroupComparison(holders, kept, t)
+	for _, side := range contract.Sides {
+		for _, m := range lone[side] {
+			change := c.loneChange(side, m, holders[contract.Old], home, t)
+			if chosen := groups.judgeLone(side, m); chosen.Verdict != contract.Safe {
+				*change.EffectOf(side) = chosen
+			}
+			c.add(change)
+		}
+	}
 	for _, m := range kept {
 		f := fieldComparison{c, m, holders[contract.Old], t}
 		f.compareIdentity()
@@ -38,7 +49,10 @@ func (c *comparison) compareFields(members contract.Pair[[]member], holders cont
 			f.compareValidation()
 		}
 		f.compareOneof(kept)
+		f.compareRules()
 	}
+	groups.compare()
+	c.compareOpaqueRules(holders, t)
 }
 
 func (m member) identity() (string, int32) {
@@ -59,29 +73,36 @@ func (m member) title(holder named) string {
 	return fmt.Sprintf("field %q", qualify(shortName(holder.name), m.name))
 }
 
-// noteLone notes a field that only one side has.
-func (c *comparison) noteLone(side contract.Side, m member, holder named, missedAt contract.Origin, t *trail) {
+// loneChange returns the change for a field that only one side has.
+func (c *comparison) loneChange(side contract.Side, m member, holder named, home contract.Origin, t *trail) contract.Change {
+	absence := c.judgeAbsence(side.Other(), m, t)
+	if m.cardinality == required {
+		absence = c.breaks(side.Other(), probe{trail: t})
+	}
 	signature := fmt.Sprintf("%s=%d", m.typeText(), m.number)
 	change := contract.Change{
 		Kind: contract.FieldAdded, Path: t.path(m.name), Element: qualify(holder.name, m.name),
-		Summary: m.title(holder) + " was added", After: signature, Old: missedAt, New: m.place(),
+		Summary: m.title(holder) + " was added", After: signature, Old: holder.place(), New: m.place(),
 	}
 	if side == contract.Old {
 		change.Kind, change.Summary = contract.FieldRemoved, m.title(holder)+" was removed"
-		change.Before, change.After, change.Old, change.New = signature, "", change.New, change.Old
+		change.Before, change.After, change.Old, change.New = signature, "", m.place(), home
 		change.Forward.Reason = "consumers that read it get its zero value, and no decoder tells them"
 		change.Deprecation = m.mark()
-		if m.cardinality != required {
+		if absence.Verdict == contract.Safe {
 			change.Routines = []contract.Routine{contract.OptionalFieldRemoved}
 		}
 	}
-	if m.cardinality == required {
-		if change.Summary = "required " + change.Summary; side == contract.New {
+	if absence.Verdict != contract.Safe {
+		*change.EffectOf(side.Other()) = absence
+	}
+	if absence.Verdict == contract.Breaks {
+		change.Summary = "required " + change.Summary
+		if side == contract.New {
 			change.Kind = contract.RequiredFieldAdded
 		}
-		*change.EffectOf(side.Other()) = c.breaks(side.Other(), probe{trail: t})
 	}
-	c.add(change)
+	return change
 }
 
 // fieldComparison compares a field that both sides have.
@@ -218,6 +239,7 @@ func (f fieldComparison) judgeCardinality(change *contract.Change) {
 			f.breakAsJSON(change, side, p, otherJSON)
 		}
 	}
+	f.doubtRules(change)
 }
 
 // defaultText returns what a reader gets for an absent field.

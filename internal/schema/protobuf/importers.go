@@ -150,7 +150,7 @@ func (s nameSet) addReshaped(units contract.Pair[*unit]) {
 		for _, d := range units[side].types {
 			other := units[side.Other()].symbols[d.name]
 			if !d.mapEntry && (other == nil || d.isEnum != other.isEnum || d.closed != other.closed || !slices.Equal(d.extensible, other.extensible) ||
-				d.isEnum && d.values[0].number != other.values[0].number) {
+				!slices.Equal(d.numbers(), other.numbers())) {
 				s.add(d.name)
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/contract-gate/contract-gate/contract"
+	"github.com/contract-gate/contract-gate/internal/parallel"
 )
 
 // unit is a file with the imports that it has in one revision.
@@ -19,6 +20,8 @@ type unit struct {
 	// visible holds the files whose types this one may name, and nil if one of them is unread.
 	visible  func() []*unit
 	problems func() []contract.Problem
+	// acceptances holds the rules of the fields that messages were checked against.
+	acceptances parallel.Memo[*field, acceptance]
 }
 
 // named is a definition in its revision. Its definition is nil for a type that was not found.

@@ -37,6 +37,8 @@ type file struct {
 	deprecation *deprecation
 	// hasDeprecations is set when the file or anything in it has one.
 	hasDeprecations bool
+	// hasRules is set when anything in the file has a validator's rules.
+	hasRules bool
 }
 
 type fileImport struct {
@@ -73,6 +75,7 @@ type definition struct {
 	reservedNames  []string
 	reservedRanges []numberRange
 	extensible     []numberRange
+	rules          messageRules
 }
 
 func (d *definition) place() contract.Origin { return d.file.place(d.at) }
@@ -128,6 +131,8 @@ type field struct {
 	cardinality       cardinality
 	utf8              utf8Check
 	delimited, packed bool
+	// rules has a set for each validator that the field has rules of.
+	rules []*ruleSet
 }
 
 func (f *field) place() contract.Origin { return f.file.place(f.at) }

@@ -125,7 +125,7 @@ func (b *builder) build() {
 		b.enum(e, nil, inForce)
 	}
 	for _, x := range d.GetExtension() {
-		b.extensions = append(b.extensions, b.field(x, b.pkg, inForce))
+		b.extensions = append(b.extensions, b.extension(x, b.pkg, inForce))
 	}
 	for _, s := range d.GetService() {
 		b.service(s, inForce)
@@ -167,12 +167,14 @@ func (b *builder) message(m *descriptorpb.DescriptorProto, parent *definition, i
 	for _, r := range m.GetExtensionRange() {
 		d.extensible = append(d.extensible, numberRange{int64(r.GetStart()), int64(r.GetEnd()) - 1})
 	}
+	d.rules = b.messageRules(m)
 	d.fields = make([]*field, len(m.GetField()))
 	for i, declared := range m.GetField() {
 		f := b.field(declared, d.name, inForce)
 		if d.fields[i] = f; declared.OneofIndex != nil && !declared.GetProto3Optional() {
 			f.oneof, f.cardinality = m.GetOneofDecl()[declared.GetOneofIndex()].GetName(), explicit
 		}
+		f.rules = b.fieldRules(declared.GetOptions(), f, d.rules)
 		if d.mapEntry {
 			f.cardinality, f.delimited = implicit, false
 		}
@@ -189,7 +191,7 @@ func (b *builder) message(m *descriptorpb.DescriptorProto, parent *definition, i
 		b.enum(nested, d, inForce)
 	}
 	for _, x := range m.GetExtension() {
-		b.extensions = append(b.extensions, b.field(x, d.name, inForce))
+		b.extensions = append(b.extensions, b.extension(x, d.name, inForce))
 	}
 }
 
@@ -207,6 +209,12 @@ func (b *builder) checkJSONNames(d *definition, options optionList) {
 		}
 		owners[f.jsonName] = f.name
 	}
+}
+
+func (b *builder) extension(declared *descriptorpb.FieldDescriptorProto, scope string, inherited settings) *field {
+	f := b.field(declared, scope, inherited)
+	f.rules = b.fieldRules(declared.GetOptions(), f, messageRules{})
+	return f
 }
 
 func (b *builder) field(declared *descriptorpb.FieldDescriptorProto, scope string, inherited settings) *field {

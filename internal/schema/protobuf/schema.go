@@ -64,12 +64,16 @@ func (s *Schema) Shape() *contract.Shape { return s.shape() }
 // Decode implements contract.Schema.
 func (s *Schema) Decode(data []byte) (any, error) { return s.codec().decode(data, true) }
 
-// Validate checks a message in protobuf's JSON form.
+// Validate checks a message in protobuf's JSON form against its types, and then against their rules.
 func (s *Schema) Validate(value any) []contract.Violation {
 	if _, encoded := value.(string); encoded { // an example may give the bytes
 		return nil
 	}
-	return validateMessage(s.root, value, nil)
+	violations := validateMessage(s.root, value, nil)
+	if violations != nil || !slices.ContainsFunc(s.closure, func(u *unit) bool { return u.hasRules }) {
+		return violations
+	}
+	return checkRules(s.root, value).violations
 }
 
 // Compare implements contract.Schema.
@@ -146,7 +150,7 @@ func (built shapes) ofField(m member) *contract.Shape {
 	switch {
 	case m.isMap():
 		s = contract.NewShape(contract.Object)
-		s.Elements = []*contract.Shape{built.ofField(m.target.members()[1])}
+		s.Elements = []*contract.Shape{bounded(built.ofField(m.element()), m.rules, "values")}
 		return s
 	case m.unresolved():
 		s = (&contract.UnreadSchema{}).Shape()
@@ -156,11 +160,26 @@ func (built shapes) ofField(m member) *contract.Shape {
 		s = scalarShape(m.kind)
 	}
 	if m.cardinality != repeated {
-		return s
+		return bounded(s, m.rules, "")
 	}
 	list := contract.NewShape(contract.Array)
-	list.Elements = []*contract.Shape{s}
+	list.Elements = []*contract.Shape{bounded(s, m.rules, "items")}
 	return list
+}
+
+// bounded returns the shape of a scalar within the rules for a field, or for one of its elements.
+func bounded(s *contract.Shape, sets []*ruleSet, element string) *contract.Shape {
+	if sets == nil || s.Types&contract.Object != 0 {
+		return s
+	}
+	own := *s // fields of one type share its shape
+	for _, set := range sets {
+		if element != "" && set.exempt != exemptAlways {
+			set = set.elements[element]
+		}
+		set.bound(&own)
+	}
+	return &own
 }
 
 func scalarShape(kind protoreflect.Kind) *contract.Shape {

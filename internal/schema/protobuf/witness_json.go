@@ -75,6 +75,9 @@ func valueAsJSON(m member, view any) (any, bool) {
 		return valueAsJSON(m.unwrapped(), fields["value"])
 	case m.isJSONObject():
 		return messageAsJSON(m.target, view)
+	case m.wellKnownName() == "Duration":
+		total, _ := durationValue("", fields)
+		return showTime("duration", scalarText(total)), true
 	case m.isMessage():
 		return view, m.wellKnownName() == "Timestamp"
 	case view == nil && m.defaultView() != nil:
