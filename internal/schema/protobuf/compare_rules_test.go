@@ -96,6 +96,7 @@ func TestRulesOfOneField(t *testing.T) {
 		"fewer items":        {"repeated string", "$new.repeated.max_items = 5", "$new.repeated.max_items = 3", narrowed},
 		"unique":             {"repeated int32", "", "$old.repeated.unique = true", narrowed},
 		"items":              {"repeated string", "$new.repeated.items.string.max_len = 3", "$old.repeated = {items {string {max_len: 4}}}", boundWidened},
+		"zero among items":   {"repeated Int32Value", "$new.repeated.items.int32.gte = 0", "$new.repeated.items = {int32: {gt: 0}, ignore: IGNORE_IF_ZERO_VALUE}", ""},
 		"keys":               {"map<string, int32>", "", "$new.map.keys.string.min_len = 2", narrowed},
 		"values":             {"map<int32, int32>", "$new.map.values.int32.lt = 3", "$new.map.values.int32.lt = 4", boundWidened},
 		"pairs":              {"map<string, A>", "$new.map.max_pairs = 3", "$new.map.max_pairs = 2", narrowed},

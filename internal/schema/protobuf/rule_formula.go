@@ -232,6 +232,9 @@ func (l *lowering) field(m member, set *ruleSet, unset solver.Formula) solver.Fo
 		switch {
 		case r.opaque:
 			parts = append(parts, l.opaque(r.String()))
+		case r.name == "unique" && (m.family() == "float" || m.family() == "double"):
+			hasNaN := l.Contains(1, 0, l.Enum("NaN")) // which does not equal itself
+			parts = append(parts, l.Or(l.Unique(), l.And(hasNaN, l.opaque(r.String()))))
 		case r.name == "unique":
 			parts = append(parts, l.Unique())
 		case r.name == "min_items" || r.name == "min_pairs":
@@ -248,9 +251,6 @@ func (l *lowering) elementRules(m member, set *ruleSet) solver.Formula {
 		return solver.Anything
 	}
 	zero := l.zero(m, false)
-	if m.isMessage() {
-		return l.exempting(set, l.valueRules(m, set), solver.Nothing, zero)
-	}
 	return l.exempting(set, l.valueRules(m, set), zero, zero)
 }
 
