@@ -200,10 +200,12 @@ func (c *comparison) judgeAbsence(writer contract.Side, m member, t *trail) cont
 
 // rejectedAbsence searches for a way in which a field's rules reject a message without it.
 func (m member) rejectedAbsence() solver.Result {
-	l := newLowering(m)
-	accepted := l.accept(m)
-	if m.hasPresence() {
-		return l.solve(accepted.absent.Not())
-	}
-	return l.solve(accepted.domain, accepted.zero, accepted.absent.Not())
+	return m.unit.absences.Get(m.field, func() solver.Result {
+		l := newLowering(m)
+		accepted := l.accept(m)
+		if m.hasPresence() {
+			return l.solve(accepted.absent.Not())
+		}
+		return l.solve(accepted.domain, accepted.zero, accepted.absent.Not())
+	})
 }

@@ -184,10 +184,12 @@ func (f fieldComparison) ask(writer contract.Side, q question) contract.Effect {
 	if q == rejectsAbsence && f.members[writer].cardinality == required {
 		return contract.Effect{}
 	}
-	found := f.search(writer, q, nil)
+	found := f.search(writer, q, newLowering(f.members[:]...))
 	if found.Status == solver.Undecided {
 		// What both sides ask for cancels out, even if its meaning is not known.
-		presumed := f.search(writer, q, f.sharedRules())
+		rough := newLowering(f.members[:]...)
+		rough.assumed, rough.scaled = f.sharedRules(), true
+		presumed := f.search(writer, q, rough)
 		if presumed.Status == solver.Found {
 			found = presumed
 		}
@@ -200,9 +202,7 @@ func (f fieldComparison) ask(writer contract.Side, q question) contract.Effect {
 	return f.effectOf(writer, found, p)
 }
 
-func (f fieldComparison) search(writer contract.Side, q question, assumed map[string]bool) solver.Result {
-	l := newLowering(f.members[:]...)
-	l.assumed = assumed
+func (f fieldComparison) search(writer contract.Side, q question, l *lowering) solver.Result {
 	skips := contract.Both(f.members, func(m member) bool { return slices.ContainsFunc(m.rules, (*ruleSet).skipsNested) })
 	nested := f.members[writer.Other()].element()
 	l.descends = skips[contract.Old] != skips[contract.New] && nested.leadsToRules(map[*definition]bool{})

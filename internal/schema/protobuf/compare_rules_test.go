@@ -55,6 +55,7 @@ func TestRulesOfOneField(t *testing.T) {
 	for name, test := range map[string]struct{ kind, was, now, want string }{
 		"shorter":            {"string", "$new.string.max_len = 32", "$new.string.max_len = 8", narrowed},
 		"longer":             {"string", "$old.string.max_len = 8", "$old.string = {max_len: 32}", boundWidened},
+		"too long to build":  {"bytes", "$new.bytes.max_len = 900000000", "$new.bytes.max_len = 800000000", "values-narrowed breaks/safe"},
 		"first rule":         {"string", "", "$new.string.min_len = 1", narrowed},
 		"last rule":          {"int64", "$new.int64.gt = 0", "", boundWidened},
 		"shifted":            {"int32", "$new.int32 = {gte: 1, lte: 5}", "$new.int32 = {gte: 2, lte: 6}", swapped},
@@ -167,6 +168,19 @@ func TestAnUnchangedFileIsHeldToTheEnumThatItImports(t *testing.T) {
 	now := files{"a.proto": user, "e.proto": proto3 + "enum E { X = 0; Y = 1; }"}
 	want := "open-value-added safe/safe e.proto:1; values-widened safe/breaks a.proto:1"
 	if have := describe(changesOf(compareFiles(was, now))); have != want {
+		t.Errorf("have %q, want %q", have, want)
+	}
+}
+
+func TestOnlyAUsersPredefinedRuleIsCompared(t *testing.T) {
+	library := func(expression string) files {
+		option := fmt.Sprintf("[(predefined).cel = {expression: %q}]", expression)
+		return files{"a.proto": `syntax = "proto2"; package buf.validate; ` +
+			"message StringRules { optional bool own = 1 " + option + "; extensions 1000; }\n" +
+			"extend StringRules { optional bool slug = 1000 " + option + "; }"}
+	}
+	have := describe(changesOf(compareFiles(library("size(this) < 9"), library("size(this) < 5"))))
+	if want := "compatibility-unproven unknown/unknown a.proto:2"; have != want {
 		t.Errorf("have %q, want %q", have, want)
 	}
 }

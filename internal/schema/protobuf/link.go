@@ -7,6 +7,7 @@ import (
 
 	"github.com/contract-gate/contract-gate/contract"
 	"github.com/contract-gate/contract-gate/internal/parallel"
+	"github.com/contract-gate/contract-gate/internal/schema/jsonschema/solver"
 )
 
 // unit is a file with the imports that it has in one revision.
@@ -20,8 +21,11 @@ type unit struct {
 	// visible holds the files whose types this one may name, and nil if one of them is unread.
 	visible  func() []*unit
 	problems func() []contract.Problem
-	// acceptances holds the rules of the fields that messages were checked against.
+	// These hold what was worked out from a field's rules: their formulas, whether they reject its
+	// absence, and a value that passes them.
 	acceptances parallel.Memo[*field, acceptance]
+	absences    parallel.Memo[*field, solver.Result]
+	examples    parallel.Memo[*field, any]
 }
 
 // named is a definition in its revision. Its definition is nil for a type that was not found.

@@ -141,12 +141,16 @@ func FuzzCompare(f *testing.F) {
 	f.Add(proto3+"message A { map<string, A> m = 1; oneof o { E e = 2; } } enum E { X = 0; }", proto3+"message A { repeated A m = 1; int32 e = 2; }")
 	f.Add(proto2+"message A { optional group G = 1 { required A a = 2; } extensions 9; } extend A { optional E e = 9 [default = Y]; } enum E { X = 1; Y = 2; }", edition+"message A { string s = 9; }")
 	f.Add(proto3+`import public "u.proto"; message A {} service S { rpc G(A) returns (stream U); }`, `package q; import "x.proto"; service S { rpc G(A) returns (B); }`)
+	f.Add(withRules(`map<string, Duration> m = 1 [$new.map = {keys: {string: {pattern: "a+", max_bytes: 3}}, values: {duration: {gt: {nanos: 1}}}}];`)["a.proto"],
+		withRules(`$message.oneof = {fields: ["m", "n"], required: true}; map<string, Duration> m = 1; float n = 2 [$old.float = {in: [1, inf], lt: 1e9}];`)["a.proto"])
+	f.Add(edition2024+`import option "u.proto"; export message A { local enum E { X = 0; } E e = 1; }`, edition+"message A {}")
 	f.Fuzz(func(t *testing.T, was, now string) {
 		const user = proto2 + `import "a.proto"; message U { optional A a = 1; optional E e = 2; }`
 		sides := []files{{"a.proto": was, "u.proto": user}, {"a.proto": now, "u.proto": user}}
 		for _, p := range open(sides...) {
 			p.library.Problems(p.contracts["a.proto"])
 			p.payload("a.proto", "").Shape()
+			p.payload("a.proto", "").Validate(map[string]any{"m": map[string]any{"a": "1s"}})
 		}
 		for _, change := range append(comparePayloads(sides[0], sides[1]), changesOf(compareFiles(sides[0], sides[1]))...) {
 			if was == now {

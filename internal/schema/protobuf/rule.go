@@ -75,8 +75,9 @@ func (b *builder) fieldRules(list optionList, f *field, holder messageRules) (se
 		set.required = set.required && f.oneof == "" // there it holds only for the member that is set
 		sets = append(sets, set)
 	}
+	// An extension defines a rule of the user's. The library's own come and go with its releases.
 	predefined := b.customOption(list, predefinedOption)
-	if predefined != nil {
+	if predefined != nil && f.extendee != "" {
 		sets = append(sets, readRuleSet(predefined))
 	}
 	b.hasRules = b.hasRules || sets != nil

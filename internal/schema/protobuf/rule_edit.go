@@ -56,10 +56,7 @@ func (e ruleEdit) describe(change *contract.Change, subject string, files contra
 	}
 }
 
-var boundRules = []string{
-	"lt", "lte", "gt", "gte", "len", "min_len", "max_len", "len_bytes", "min_bytes", "max_bytes",
-	"min_items", "max_items", "min_pairs", "max_pairs",
-}
+var boundRules = append([]string{"lt", "lte", "gt", "gte"}, sizeRules...)
 
 // routinesOf returns the routine changes that an edit which only widens is made of, or nil.
 func (f fieldComparison) routinesOf(edit ruleEdit) (routines []contract.Routine) {

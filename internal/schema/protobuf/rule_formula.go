@@ -17,10 +17,12 @@ import (
 //   - a map is a list of pairs, and any other message an object.
 type lowering struct {
 	*solver.Table
-	// byteLimits holds the limits in bytes that the fields have, in ascending order.
-	byteLimits []int
+	// sizes holds the fields' limits on a length or a count, and one less than each, in ascending order.
+	sizes []int
 	// assumed holds the rules that are taken to hold wherever that is not known.
 	assumed map[string]bool
+	// scaled is set when large sizes give way to smaller ones in the same order, of which a value can be built.
+	scaled bool
 	// descends is set when a message must keep its own rules too, which the key keepsOwnRules stands for.
 	descends bool
 }
@@ -36,13 +38,25 @@ func newLowering(members ...member) *lowering {
 	l := &lowering{Table: solver.NewTable()}
 	for _, m := range members {
 		for _, r := range m.listRules() {
-			if !r.opaque && slices.Contains([]string{"len_bytes", "min_bytes", "max_bytes"}, shortName(r.name)) {
-				l.byteLimits = append(l.byteLimits, r.count()-1, r.count())
+			if !r.opaque && slices.Contains(sizeRules, shortName(r.name)) {
+				l.sizes = append(l.sizes, r.count()-1, r.count())
 			}
 		}
 	}
-	slices.Sort(l.byteLimits)
+	slices.Sort(l.sizes)
 	return l
+}
+
+var sizeRules = []string{
+	"len", "min_len", "max_len", "len_bytes", "min_bytes", "max_bytes", "min_items", "max_items", "min_pairs", "max_pairs",
+}
+
+func (l *lowering) size(r rule) int {
+	const large = 1000
+	if l.scaled && r.count() > large {
+		return large + slices.Index(l.sizes, r.count())
+	}
+	return r.count()
 }
 
 func (l *lowering) solve(parts ...solver.Formula) solver.Result {
@@ -230,7 +244,7 @@ func (l *lowering) field(m member, set *ruleSet, unset solver.Formula) solver.Fo
 	}
 	for _, r := range set.rules {
 		switch {
-		case r.opaque:
+		case r.opaque || r.name == "unique" && l.assumed[r.String()]:
 			parts = append(parts, l.opaque(r.String()))
 		case r.name == "unique" && (m.family() == "float" || m.family() == "double"):
 			hasNaN := l.Contains(1, 0, l.Enum("NaN")) // which does not equal itself
@@ -238,9 +252,9 @@ func (l *lowering) field(m member, set *ruleSet, unset solver.Formula) solver.Fo
 		case r.name == "unique":
 			parts = append(parts, l.Unique())
 		case r.name == "min_items" || r.name == "min_pairs":
-			parts = append(parts, l.MinSize(contract.Array, r.count()))
+			parts = append(parts, l.MinSize(contract.Array, l.size(r)))
 		default:
-			parts = append(parts, l.MaxSize(contract.Array, r.count()))
+			parts = append(parts, l.MaxSize(contract.Array, l.size(r)))
 		}
 	}
 	return l.exempting(set, l.And(parts...), unset, unset)

@@ -34,11 +34,11 @@ func (l *lowering) stringRule(r rule, set *ruleSet) solver.Formula {
 	case "pattern":
 		return l.pattern(r)
 	case "min_bytes":
-		return l.maxBytes(r.count() - 1).Not()
+		return l.maxBytes(l.size(r) - 1).Not()
 	case "max_bytes":
-		return l.maxBytes(r.count())
+		return l.maxBytes(l.size(r))
 	case "len_bytes":
-		return l.And(l.maxBytes(r.count()), l.maxBytes(r.count()-1).Not())
+		return l.And(l.maxBytes(l.size(r)), l.maxBytes(l.size(r)-1).Not())
 	case "well_known_regex":
 		return l.headerRule(r, set.find("strict"))
 	case "strict":
@@ -76,11 +76,11 @@ func (l *lowering) length(size int) solver.Formula {
 func (l *lowering) textRule(r rule, operand string) solver.Formula {
 	switch r.name {
 	case "len":
-		return l.length(r.count())
+		return l.length(l.size(r))
 	case "min_len":
-		return l.MinSize(contract.String, r.count())
+		return l.MinSize(contract.String, l.size(r))
 	case "max_len":
-		return l.MaxSize(contract.String, r.count())
+		return l.MaxSize(contract.String, l.size(r))
 	case "prefix":
 		return l.Matches("^" + escapeText(operand))
 	case "suffix":
@@ -107,7 +107,7 @@ func (l *lowering) maxBytes(limit int) solver.Formula {
 		return solver.Nothing
 	}
 	fits := []solver.Formula{l.Or(l.Matches(noASCII).Not(), l.MaxSize(contract.String, limit/2))}
-	for _, other := range l.byteLimits {
+	for _, other := range l.sizes {
 		if other >= limit {
 			fits = append(fits, l.Unread(fmt.Sprintf("a limit of %d bytes", other)))
 		}

@@ -36,13 +36,12 @@ func (c *comparison) proveRejection(writer contract.Side, p ruleProbe) func() *c
 	extensions, options := c.extensions, c.options
 	return sync.OnceValue(func() *contract.Witness {
 		var codecs contract.Pair[*codec]
-		for _, side := range contract.Sides {
-			codecs[side] = newCodec(p.trail.roots[side], extensions[side])
-		}
+		codecs[writer] = newCodec(p.trail.roots[writer], extensions[writer])
 		data, ok := p.encode(writer, codecs[writer])
 		if !ok {
 			return nil
 		}
+		codecs[writer.Other()] = newCodec(p.trail.roots[writer.Other()], extensions[writer.Other()])
 		written, _ := codecs[writer].decode(data, false)
 		witness := &contract.Witness{Message: written, WrittenWith: writer}
 		var views contract.Pair[any]
@@ -106,7 +105,7 @@ func (f *ruleFiller) satisfy(message protoreflect.Message) {
 	}
 	for _, m := range members {
 		switch value := wanted(m); {
-		case value == any(absent):
+		case value == any(absent) || f.room <= 0:
 		case value != nil:
 			f.put(message, m, value)
 		case isSet(m):
@@ -140,12 +139,23 @@ func describedIn(message protoreflect.Message, m member) protoreflect.FieldDescr
 	return message.Descriptor().Fields().ByNumber(protoreflect.FieldNumber(m.number))
 }
 
+// exampleCost keeps a witness to about 200 fields that it needs only to be valid.
+const exampleCost = 50
+
+// example returns a solver's value that passes a field's rules.
+func (m member) example() any {
+	return m.unit.examples.Get(m.field, func() any {
+		l := newLowering(m)
+		accepted := l.accept(m)
+		return l.solve(accepted.domain, accepted.zero.Not(), accepted.value).Value
+	})
+}
+
 // put sets a field to a solver's value, or to any that passes its rules.
 func (f *ruleFiller) put(message protoreflect.Message, m member, value any) {
 	if value == any(anyValue) {
-		l := newLowering(m)
-		accepted := l.accept(m)
-		value = l.solve(accepted.domain, accepted.zero.Not(), accepted.value).Value
+		value = m.example()
+		f.room -= exampleCost
 	}
 	value, ok := solver.Concrete(value)
 	items, isList := value.([]any)
