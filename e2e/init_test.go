@@ -272,7 +272,7 @@ func TestInitNamesEveryFileThatItCannotRead(t *testing.T) {
 	unreadable := files{
 		"a.schema.json": `{"description": "${price}",` + "\n\n" + `"type": }`, "b.proto": "message {", "c.avsc": "{",
 		"asyncapi.yaml": "asyncapi: 3.0.0\ninfo:\n  version: @project.version@\n", "piece.yaml": "a: [",
-		"d.avdl":         "protocol P {}",
+		"d.avdl": "protocol P {", "f.thrift": "struct S {}",
 		"schemas/e.json": "{,",
 	}
 	all := maps.Clone(unreadable)
