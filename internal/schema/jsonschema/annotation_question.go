@@ -3,13 +3,12 @@ package jsonschema
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/contract-gate/contract-gate/contract"
 	"github.com/contract-gate/contract-gate/internal/schema/jsonschema/solver"
 )
 
-var searchedAnnotations = []keywordID{kwDefault, kwContentEncoding, kwContentMediaType}
+var searchedAnnotations = []keywordID{kwDefault, kwContentEncoding, kwContentMediaType, kwContentSchema}
 
 // annotationQuestion compares one annotation at one level. Overlapping branches can give a value
 // several, so it asks of each whether some message has it on one side and not on the other.
@@ -51,8 +50,8 @@ func (a *annotationSearch) newAnnotationQuestion(
 }
 
 func (q *annotationQuestion) read(side contract.Side, layers []*layer, types contract.Types) *annotated {
-	stating := where(layers, func(l *layer) bool { return l.view.first(q.id) != nil })
-	s := &annotated{layers: layers, stated: groupBy(stating, q.valueOf), byValue: map[string][]*layer{}}
+	statements := stating(layers, q.id)
+	s := &annotated{layers: layers, stated: groupBy(statements, valueOf), byValue: map[string][]*layer{}}
 	for _, group := range s.stated {
 		s.byValue[group.key] = group.layers
 	}
@@ -66,7 +65,7 @@ func (q *annotationQuestion) read(side contract.Side, layers []*layer, types con
 	})
 	for _, p := range []precision{exact, rough} {
 		s.describes[p] = q.And(q.inAny(describing, p), q.inAny(unread, p).Not())
-		s.states[p] = q.inAny(stating, p)
+		s.states[p] = q.inAny(statements, p)
 	}
 	return s
 }
@@ -75,15 +74,17 @@ func where(layers []*layer, wanted func(*layer) bool) []*layer {
 	return slices.DeleteFunc(slices.Clone(layers), func(l *layer) bool { return !wanted(l) })
 }
 
-// valueOf returns a layer's annotation in a form that is equal for equal meanings.
-func (q *annotationQuestion) valueOf(l *layer) string { return annotationValue(l.view.first(q.id)) }
-
-func annotationValue(k *keyword) string {
-	if k.id == kwDefault {
-		return solver.Canonical(k.at.Value())
+// stating returns a layer for each annotation of one kind that some layers state.
+func stating(layers []*layer, id keywordID) (found []*layer) {
+	for _, l := range layers {
+		for _, k := range l.view.stated(id) {
+			found = append(found, &layer{guard: l.guard, annotation: k, whole: l})
+		}
 	}
-	return strings.ToLower(k.at.Text)
+	return found
 }
+
+func valueOf(l *layer) string { return annotationValue(l.annotation) }
 
 func (q *annotationQuestion) noteChanges() {
 	for _, side := range contract.Sides {
@@ -106,7 +107,7 @@ func (q *annotationQuestion) keptEverywhere(side contract.Side, group layerGroup
 	}
 	has := map[*layer]bool{}
 	for _, l := range having {
-		has[l] = true
+		has[l.whole] = true
 	}
 	lacking := where(q.level.roots[side.Other()], func(l *layer) bool { return !has[l] })
 	return !q.possible(q.relevant, q.inAny(group.layers, rough), q.inAny(lacking, rough))
@@ -182,8 +183,8 @@ func (q *annotationQuestion) noteLost(side contract.Side, group layerGroup, p pr
 		}
 		var k contract.Pair[*keyword]
 		var replaced solver.Formula
-		k[side] = cmp.Or(q.applying(group.layers, p, answer.Value), group.layers[0].view.first(q.id))
-		k[side.Other()], replaced = q.replacement(side, p, answer.Value)
+		k[side] = cmp.Or(q.applying(group.layers, p, answer.Value), group.layers[0].annotation)
+		k[side.Other()], replaced = q.replacement(side, k[side], p, answer.Value)
 		q.noteChange(k, answer)
 		messages = q.And(messages, replaced.Not())
 	}
@@ -193,7 +194,7 @@ func (q *annotationQuestion) noteLost(side contract.Side, group layerGroup, p pr
 func (q *annotationQuestion) applying(layers []*layer, p precision, message any) *keyword {
 	for _, l := range layers {
 		if evaluate(l.guard[p], message) != solver.No {
-			return l.view.first(q.id)
+			return l.annotation
 		}
 	}
 	return nil
@@ -201,14 +202,21 @@ func (q *annotationQuestion) applying(layers []*layer, p precision, message any)
 
 // replacement returns the annotation that the other side gives a message, or nil, and all the
 // messages that it treats alike. Of several annotations, it prefers one that this side lacks.
-func (q *annotationQuestion) replacement(side contract.Side, p precision, message any) (*keyword, solver.Formula) {
+func (q *annotationQuestion) replacement(
+	side contract.Side, of *keyword, p precision, message any,
+) (*keyword, solver.Formula) {
 	other := q.sides[side.Other()]
 	var found *keyword
+	var lacked []*keyword
 	for _, group := range other.stated {
 		k := q.applying(group.layers, p, message)
-		if k != nil && (found == nil || q.applying(q.sides[side].byValue[group.key], p, message) == nil) {
-			found = k
+		found = cmp.Or(found, k)
+		if k != nil && q.applying(q.sides[side].byValue[group.key], p, message) == nil {
+			found, lacked = k, append(lacked, k)
 		}
+	}
+	if q.id == kwContentSchema && len(lacked) > 1 {
+		found = likestContent(of, lacked)
 	}
 	if found != nil {
 		return found, q.inAny(other.byValue[annotationValue(found)], p)
@@ -243,6 +251,10 @@ func (q *annotationQuestion) movedDefault(p precision, message any) *keyword {
 }
 
 func (q *annotationQuestion) noteChange(k contract.Pair[*keyword], answer solver.Result) {
+	if q.id == kwContentSchema && !slices.Contains(k[:], nil) {
+		q.compareContents(contract.Both(k, func(k *keyword) []*keyword { return []*keyword{k} }), q.level.spot)
+		return
+	}
 	describe := encodingEdit
 	if q.id == kwDefault {
 		describe = defaultEdit

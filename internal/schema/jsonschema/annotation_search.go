@@ -205,6 +205,7 @@ func (a *annotationSearch) search(l *level) {
 		return view{nodes: distinct(nodes)}
 	})
 	l.spot.setViews(views)
+	a.compareAsides(views, l.spot)
 	for _, id := range searchedAnnotations {
 		if views[contract.Old].first(id) != nil || views[contract.New].first(id) != nil {
 			a.newAnnotationQuestion(l, layers, id).noteChanges()

@@ -16,9 +16,11 @@ type branch struct {
 	node *node
 	view view
 	// own is what the branch says without the schema around it.
-	own   solver.Formula
-	types contract.Types
-	tag   string
+	own solver.Formula
+	// digest also tells apart the branches that differ only in what no validator sees.
+	digest uint64
+	types  contract.Types
+	tag    string
 	// label is the reference or title by which people know the branch.
 	label string
 	// guessed is set when the branch is paired for no better reason than likeness.
@@ -32,7 +34,7 @@ func (c *comparison) branchesOf(v view, union *keyword) []*branch {
 	var branches []*branch
 	for _, n := range alternatives(union) {
 		b := c.newBranch(v, viewOf(n), n)
-		b.label = n.at.Get("title").Scalar()
+		b.label, b.digest = n.at.Get("title").Scalar(), c.digest(n)
 		if n.at.Ref() != nil {
 			b.label = n.at.Ref().Text[strings.LastIndexAny(n.at.Ref().Text, "/#")+1:]
 		}
@@ -87,6 +89,7 @@ func pairBranches(branches contract.Pair[[]*branch]) (pairs []contract.Pair[*bra
 		pairs = append(pairs, contract.Pair[*branch]{was, now})
 	}
 	for _, key := range []func(*branch) any{
+		func(b *branch) any { return [...]any{b.own, b.digest} },
 		func(b *branch) any { return b.own },
 		func(b *branch) any { return b.tag },
 		func(b *branch) any { return b.label },

@@ -50,6 +50,12 @@ type comparison struct {
 	reshaped map[*spot]bool
 	// cutShort is set when the search for edits had to stop.
 	cutShort bool
+
+	// insets wait for comparisons of their own. Those are nested, start at a path, and share insetsSeen.
+	insets     []inset
+	insetsSeen map[string]bool
+	nested     bool
+	path       []string
 }
 
 // edit is a difference between the two schemas, before it is judged.
@@ -88,7 +94,7 @@ func newComparison(roots contract.Pair[*node], options contract.CompareOptions) 
 	c := &comparison{
 		lowerer: formulas, solver: solver.New(formulas.Table), roots: roots, options: options, budget: comparisonBudget,
 		listed: arrivals[editKey]{}, sets: nodeSets{}, queued: visits{}, links: map[*spot]*links{},
-		reshaped:  map[*spot]bool{},
+		reshaped: map[*spot]bool{}, insetsSeen: map[string]bool{},
 		annotated: sync.OnceValue(func() bool { return slices.ContainsFunc(roots[:], hasAnnotations) }),
 		documents: sync.OnceValue(func() contract.Pair[map[string]*syntax.Node] {
 			return contract.Both(roots, documentsOf)
@@ -153,6 +159,7 @@ func (c *comparison) changes() []contract.Change {
 	// These edits come with their verdicts, and explain no value that a validator rejects.
 	judged := len(c.edits)
 	c.searchAnnotations()
+	inner := c.insetChanges()
 	c.noteUnsearched()
 	changed = append(changed, c.edits[judged:]...)
 	c.keepApart(changed)
@@ -160,7 +167,7 @@ func (c *comparison) changes() []contract.Change {
 	for _, e := range changed {
 		changes = append(changes, e.Change)
 	}
-	return append(changes, unexplained...)
+	return withNew(append(changes, unexplained...), inner)
 }
 
 // effect asks whether the other side rejects any of some messages of a writer.

@@ -21,7 +21,7 @@ type visit struct {
 
 // findEdits walks breadth first, so that a shared definition is met on its shortest path.
 func (c *comparison) findEdits() {
-	c.descend(contract.Both(c.roots, func(n *node) []*node { return []*node{n} }), &spot{})
+	c.descend(contract.Both(c.roots, func(n *node) []*node { return []*node{n} }), &spot{path: c.path})
 	for i := 0; i < len(c.queue); i++ { //nolint:intrange // the walk adds visits
 		c.unionVisits = map[contract.Pair[*keyword]]int{}
 		c.walk(contract.Both(c.queue[i].roots, func(roots []*node) view { return viewOf(roots...) }), c.queue[i].spot)
@@ -105,7 +105,7 @@ func (c *comparison) takeStep() bool {
 
 // noteUnsearched keeps a search that was cut short from passing for one that found nothing.
 func (c *comparison) noteUnsearched() {
-	if !c.cutShort {
+	if !c.cutShort || c.nested {
 		return
 	}
 	e := &edit{judged: true, Change: contract.Change{

@@ -4,22 +4,33 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/contract-gate/contract-gate/contract"
+	"github.com/contract-gate/contract-gate/internal/schema/jsonschema/solver"
 	"github.com/contract-gate/contract-gate/internal/syntax"
 )
 
 // compareAnnotations notes the edits that no validator sees and that consumers do.
 func (c *comparison) compareAnnotations(v contract.Pair[view], s *spot) {
-	defaults := annotations(v, kwDefault)
-	if defaults[contract.Old] != nil && keywordText(defaults[contract.Old]) != keywordText(defaults[contract.New]) {
-		c.noteAnnotation(s, defaultEdit(defaults, s))
+	for _, k := range differing(annotations(v, kwDefault)) {
+		if k[contract.Old] != nil {
+			c.noteAnnotation(s, defaultEdit(k, s))
+		}
 	}
-	c.compareEncodings(v, annotations(v, kwContentEncoding), s)
-	c.compareEncodings(v, annotations(v, kwContentMediaType), s)
-	c.compareOpenValues(v, annotations(v, kwExtensibleEnum), s)
-	if slices.ContainsFunc(v[:], view.overridesAnnotation) {
+	encodings := slices.Concat(differing(annotations(v, kwContentEncoding)), differing(annotations(v, kwContentMediaType)))
+	contents := annotations(v, kwContentSchema)
+	changed := len(encodings) > 0 || len(differing(contents)) > 0
+	if changed && v[contract.Old].types()&v[contract.New].types()&contract.String != 0 && !c.diverted(s) {
+		for _, k := range encodings {
+			c.note(s, encodingEdit(k, s))
+		}
+		c.compareContents(contents, s)
+	}
+	c.compareAsides(v, s)
+	c.compareOpenValues(v, contract.Both(annotations(v, kwExtensibleEnum), firstKeyword), s)
+	if slices.ContainsFunc(v[:], view.overridesAnnotation) || onlyOneAnnotates(v) || c.testsDiffer(v) {
 		c.markReshaped(s)
 	}
 }
@@ -30,23 +41,108 @@ func (c *comparison) noteAnnotation(s *spot, e *edit) {
 	}
 }
 
-// annotations returns a keyword of each view. If only one has it, the other may have it in a branch.
-func annotations(v contract.Pair[view], id keywordID) contract.Pair[*keyword] {
-	k := contract.Both(v, func(v view) *keyword { return v.first(id) })
+// annotations returns what each view states. If only one has any, the other may have it in a branch.
+func annotations(v contract.Pair[view], id keywordID) contract.Pair[[]*keyword] {
+	k := contract.Both(v, func(v view) []*keyword { return v.stated(id) })
 	for _, each := range contract.Sides {
 		if k[each] == nil && k[each.Other()] != nil {
-			k[each] = view{nodes: inPlaceNodes(v[each].nodes[v[each].settled:]...)}.first(id)
+			inBranches := view{nodes: inPlaceNodes(v[each].nodes[v[each].settled:]...)}.stated(id)
+			k[each] = inBranches[:min(1, len(inBranches))]
 		}
 	}
 	return k
+}
+
+// stated returns the annotations of one kind that count. A schema's own default or encoding overrides
+// those of the schemas that it includes, but the parts of an allOf all count.
+func (v view) stated(id keywordID) (stated []*keyword) {
+	all := v.keywords(id)
+	overridden := map[*node]bool{}
+	if len(all) > 1 && id != kwContentSchema {
+		for _, k := range all {
+			if !overridden[k.owner] {
+				for _, included := range viewOf(k.owner).nodes[1:] {
+					overridden[included] = true
+				}
+			}
+		}
+	}
+	for _, k := range all {
+		if !overridden[k.owner] && !k.isEmptyContent() {
+			stated = append(stated, k.keyword)
+		}
+	}
+	return stated
+}
+
+func (k *keyword) isEmptyContent() bool {
+	if k.id != kwContentSchema {
+		return false
+	}
+	content := k.sub().target()
+	return len(content.keywords) == 0 && content.gap == nil && !content.isFalse()
+}
+
+func firstKeyword(all []*keyword) *keyword {
+	if len(all) == 0 {
+		return nil
+	}
+	return all[0]
+}
+
+// differing pairs the annotations whose values only one side states. One that is left over is held
+// against the other side's first, if it has any.
+func differing(k contract.Pair[[]*keyword]) (pairs []contract.Pair[*keyword]) {
+	var only contract.Pair[[]*keyword]
+	for _, side := range contract.Sides {
+		known := map[string]bool{}
+		for _, other := range k[side.Other()] {
+			known[annotationValue(other)] = true
+		}
+		for _, own := range k[side] {
+			value := annotationValue(own)
+			if !known[value] {
+				known[value], only[side] = true, append(only[side], own)
+			}
+		}
+	}
+	for i := range max(len(only[contract.Old]), len(only[contract.New])) {
+		pair := contract.Both(k, firstKeyword)
+		for _, side := range contract.Sides {
+			if i < len(only[side]) {
+				pair[side] = only[side][i]
+			}
+		}
+		pairs = append(pairs, pair)
+	}
+	return pairs
+}
+
+// annotationValue returns an annotation in a form that is equal for equal meanings.
+func annotationValue(k *keyword) string {
+	switch k.id {
+	case kwDefault:
+		return solver.Canonical(k.at.Value())
+	case kwContentSchema:
+		return strconv.FormatUint(k.sub().digest(), 16)
+	default:
+		return strings.ToLower(k.at.Text)
+	}
 }
 
 func annotationEdit(kind contract.ChangeKind, k contract.Pair[*keyword], s *spot) *edit {
 	was, now := k[contract.Old], k[contract.New]
 	return &edit{at: contract.Both(k, (*keyword).value), judged: true, Change: contract.Change{
 		Kind: kind, Path: s.path, Before: keywordText(was), After: keywordText(now),
-		Summary: describeChange(cmp.Or(was, now).at.Name, subjectOf(s.path), shown(was), shown(now)),
+		Summary: describeChange(cmp.Or(was, now).at.Name, subjectOf(s.path), shownAnnotation(was), shownAnnotation(now)),
 	}}
+}
+
+func shownAnnotation(k *keyword) string {
+	if k != nil && k.id == kwContentSchema {
+		return abridged(shown(k))
+	}
+	return shown(k)
 }
 
 func defaultEdit(k contract.Pair[*keyword], s *spot) *edit {
@@ -61,18 +157,11 @@ func encodingEdit(k contract.Pair[*keyword], s *spot) *edit {
 	for _, reader := range contract.Sides {
 		if k[reader] != nil {
 			reason := fmt.Sprintf("readers with the %s schema decode the string as %s, which it need not be",
-				reader, shown(k[reader]))
+				reader, shownAnnotation(k[reader]))
 			*e.EffectOf(reader.Other()) = contract.Effect{Verdict: contract.Breaks, Reason: reason}
 		}
 	}
 	return e
-}
-
-func (c *comparison) compareEncodings(v contract.Pair[view], k contract.Pair[*keyword], s *spot) {
-	changed := !strings.EqualFold(shown(k[contract.Old]), shown(k[contract.New]))
-	if changed && v[contract.Old].types()&v[contract.New].types()&contract.String != 0 {
-		c.noteAnnotation(s, encodingEdit(k, s))
-	}
 }
 
 func (c *comparison) compareOpenValues(v contract.Pair[view], k contract.Pair[*keyword], s *spot) {

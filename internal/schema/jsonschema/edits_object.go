@@ -230,6 +230,7 @@ func (c *comparison) compareOtherKeys(v contract.Pair[view], s *spot) {
 				c.descend(roots, c.atEntries(s, key))
 				continue
 			}
+			c.markRekeyed(s)
 			e := &edit{Change: contract.Change{Kind: contract.ValuesChanged}}
 			var texts contract.Pair[string]
 			e.at[each], texts[each] = sub.at, `"`+sub.name()+`"`
@@ -266,7 +267,9 @@ func (c *comparison) compareRemainingKeys(v contract.Pair[view], s *spot) {
 		return
 	}
 	rest := contract.Both(roots, func(roots []*node) solver.Formula { return c.And(c.lowerAll(roots)...) })
-	if !slices.Contains(rest[:], solver.Anything) && !slices.Contains(rest[:], solver.Nothing) {
+	bothFree := rest[contract.Old] == solver.Anything && rest[contract.New] == solver.Anything
+	onlyAnnotate := bothFree && slices.ContainsFunc(slices.Concat(roots[:]...), (*node).mayBeAnnotated)
+	if onlyAnnotate || !slices.Contains(rest[:], solver.Anything) && !slices.Contains(rest[:], solver.Nothing) {
 		others := c.declaredKeys(slices.Concat(v[contract.Old].nodes, v[contract.New].nodes)...).Not()
 		c.descend(roots, c.atEntries(s, others))
 		return
@@ -274,6 +277,7 @@ func (c *comparison) compareRemainingKeys(v contract.Pair[view], s *spot) {
 	if rest[contract.Old] == rest[contract.New] {
 		return
 	}
+	c.markRekeyed(s)
 	e := c.keywordEdit(keywords, s)
 	// Fields that one side names are edits of their own.
 	others := c.declaredKeys(inPlaceNodes(slices.Concat(v[contract.Old].nodes, v[contract.New].nodes)...)...).Not()

@@ -54,6 +54,7 @@ const (
 	kwDefault
 	kwContentEncoding
 	kwContentMediaType
+	kwContentSchema
 	kwExtensibleEnum
 	// kwDefinitions and kwAnnotation are checked and then left out of the compiled node.
 	kwDefinitions
@@ -139,8 +140,9 @@ var keywordSpecs = map[string]keywordSpec{
 	"else":                  since(Draft7, kwElse, aSchema),
 	"nullable":              always(kwNullable, anyValue),
 	"default":               always(kwDefault, anyValue),
-	"contentEncoding":       since(Draft7, kwContentEncoding, aString),
-	"contentMediaType":      since(Draft7, kwContentMediaType, aString),
+	"contentEncoding":       always(kwContentEncoding, aString),
+	"contentMediaType":      always(kwContentMediaType, aString),
+	"contentSchema":         always(kwContentSchema, aSchema),
 	"x-extensible-enum":     always(kwExtensibleEnum, anyValue),
 	"definitions":           always(kwDefinitions, aSchemaMap),
 	"$defs":                 always(kwDefinitions, aSchemaMap),
@@ -153,7 +155,6 @@ var keywordSpecs = map[string]keywordSpec{
 	"deprecated":            always(kwAnnotation, anyValue),
 	"discriminator":         always(kwAnnotation, anyValue),
 	"externalDocs":          always(kwAnnotation, anyValue),
-	"contentSchema":         always(kwAnnotation, anyValue),
 	"$schema":               always(kwAnnotation, anyValue),
 	"$id":                   always(kwAnnotation, anyValue),
 	"id":                    always(kwAnnotation, anyValue),

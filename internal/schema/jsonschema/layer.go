@@ -30,6 +30,9 @@ type layer struct {
 	guard guard
 	// first and last are the outermost and the innermost branches that were taken on the ways here.
 	first, last []*node
+	// annotation is set in a layer that stands for one annotation of a whole one.
+	annotation *keyword
+	whole      *layer
 }
 
 // member returns the layer of some schemas of a field or an item. Its view is left for later,
@@ -57,7 +60,7 @@ func (c *comparison) join(layers []*layer) *layer {
 		first, last = append(first, l.first...), append(last, l.last...)
 	}
 	g := guard{c.inAny(layers, exact), c.inAny(layers, rough)}
-	return &layer{layers[0].roots, layers[0].view, g, distinct(first), distinct(last)}
+	return &layer{roots: layers[0].roots, view: layers[0].view, guard: g, first: distinct(first), last: distinct(last)}
 }
 
 // joinEqual leaves one of the layers that say the same.
@@ -184,7 +187,7 @@ func (c *comparison) withBranches(roots []*layer, lift func(solver.Formula) solv
 	for _, branch := range slices.Backward(branches) {
 		var arriving []*layer
 		for _, w := range ways[branch.roots[0]] {
-			l := &layer{branch.roots, branch.view, guard{}, w.from.first, branch.roots}
+			l := &layer{roots: branch.roots, view: branch.view, first: w.from.first, last: branch.roots}
 			if l.first == nil {
 				l.first = branch.roots
 			}

@@ -27,6 +27,7 @@ func (c *comparison) remainder(explained contract.Pair[bool], withheld map[*node
 		}
 	}
 	at := contract.Both(c.roots, func(root *node) *node { return nodeAt(root, path) })
+	path = slices.Concat(c.path, path)
 	change := contract.Change{
 		Kind: contract.ValuesChanged, Path: path, Summary: subjectOf(path) + " accepts different values",
 		Backward: effects[contract.Old], Forward: effects[contract.New],

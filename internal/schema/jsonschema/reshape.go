@@ -22,6 +22,23 @@ func (c *comparison) markReshaped(s *spot) {
 	}
 }
 
+// markRekeyed is markReshaped for an object whose entries may now be described by other schemas.
+func (c *comparison) markRekeyed(s *spot) {
+	if !c.annotated() {
+		return
+	}
+	for s.outer != nil && len(s.outer.path) == len(s.path) {
+		s = s.outer
+	}
+	c.reshaped[s] = true
+}
+
+// testsDiffer reports whether the schemas under if, which annotate a value that fits them, may differ in that.
+func (c *comparison) testsDiffer(v contract.Pair[view]) bool {
+	tests := contract.Both(v, func(v view) []*node { return v.subs(kwIf) })
+	return slices.ContainsFunc(slices.Concat(tests[:]...), (*node).mayBeAnnotated) && !c.alike(tests)
+}
+
 func hasAnnotations(root *node) bool {
 	found := root.annotated
 	if !found && root.cyclic {
@@ -33,9 +50,16 @@ func hasAnnotations(root *node) bool {
 func (v view) hasChoice() bool { return keywordsWhere(v.nodes, isChoice) != nil }
 
 // overridesAnnotation reports whether a view states an annotation twice, as when a branch restates
-// a field of the object around it. The walk compares only the first.
+// a field of the object around it. The walk cannot tell for which messages each holds.
 func (v view) overridesAnnotation() bool {
 	return slices.ContainsFunc(searchedAnnotations, func(id keywordID) bool { return len(v.keywords(id)) > 1 })
+}
+
+// onlyOneAnnotates reports whether a view states an annotation that the other has at best in some branches.
+func onlyOneAnnotates(v contract.Pair[view]) bool {
+	return slices.ContainsFunc(searchedAnnotations, func(id keywordID) bool {
+		return (v[contract.Old].first(id) == nil) != (v[contract.New].first(id) == nil)
+	})
 }
 
 // mayChangeBranch reports whether a message may take a branch that is not paired with the one that it took.
