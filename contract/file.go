@@ -2,6 +2,7 @@ package contract
 
 import (
 	"path"
+	"slices"
 	"strings"
 )
 
@@ -44,6 +45,20 @@ func AnswersFor(document, file string, exempt func(path string) bool) bool {
 type Content struct {
 	Definitions []*Definition
 	Problems    []Problem
+}
+
+// Faults returns the Problems, and the contradictions in the whole schema and in the payloads. It is
+// for lint alone, since finding those takes work that a comparison does not need.
+func (c *Content) Faults() []Problem {
+	faults := slices.Clip(c.Problems)
+	for _, d := range c.Definitions {
+		if d.Message != nil {
+			faults = append(faults, ContradictionIn(d.Message.Payload)...)
+		} else if d.Name == "" {
+			faults = append(faults, ContradictionIn(d.Schema)...)
+		}
+	}
+	return faults
 }
 
 // Definition is a schema or a message that a file defines.

@@ -29,6 +29,21 @@ type Schema interface {
 	Validate(value any) []Violation
 }
 
+// Refutable is a Schema of a language in which one can accept no message at all.
+type Refutable interface {
+	// Contradiction returns the one fault by which the schema is proved to accept nothing, or none.
+	Contradiction() []Problem
+}
+
+// ContradictionIn is Contradiction for a schema of any language, or for nil.
+func ContradictionIn(schema Schema) []Problem {
+	refutable, ok := schema.(Refutable)
+	if !ok {
+		return nil
+	}
+	return refutable.Contradiction()
+}
+
 // Alternative is one branch of a union, as a schema of its own.
 type Alternative struct {
 	Origin

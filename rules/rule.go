@@ -236,23 +236,18 @@ func (p *Pass) Messages() iter.Seq2[*contract.Channel, *contract.Message] {
 
 // reportProblems is the rule for one kind of problem that was found while reading.
 func reportProblems(kind contract.ProblemKind) func(*Pass) {
-	describe := func(problem contract.Problem) finding.Finding {
-		f := finding.At(problem, "%s", problem.Message)
-		f.Help = problem.Help
-		return f
-	}
 	return func(p *Pass) {
 		for _, service := range p.Head.Services {
 			for _, problem := range service.Problems {
 				if problem.Kind == kind {
-					p.ReportService(service, describe(problem), problem.Subject)
+					p.ReportService(service, describeProblem(problem), problem.Subject)
 				}
 			}
 		}
 		for _, file := range p.Files {
 			for _, problem := range file.Problems {
 				if problem.Kind == kind {
-					f := describe(problem)
+					f := describeProblem(problem)
 					f.Qualifiers, f.Ambiguous = []string{file.Path}, p.namesakes()[path.Base(file.Path)] > 1
 					p.ReportFile(file.Path, f, problem.Subject)
 				}
@@ -260,10 +255,16 @@ func reportProblems(kind contract.ProblemKind) func(*Pass) {
 		}
 		for _, document := range p.Head.Unreadable {
 			if document.Problem.Kind == kind && !document.Source.Foreign {
-				p.ReportFile(document.Path, describe(document.Problem), document.Problem.Subject)
+				p.ReportFile(document.Path, describeProblem(document.Problem), document.Problem.Subject)
 			}
 		}
 	}
+}
+
+func describeProblem(problem contract.Problem) finding.Finding {
+	f := finding.At(problem, "%s", problem.Message)
+	f.Help = problem.Help
+	return f
 }
 
 func nameOf(m *contract.Message) string {

@@ -35,7 +35,7 @@ func AllProblems(files []*contract.File) []rules.FileProblems {
 		if file == nil || file.Carried {
 			return rules.FileProblems{}
 		}
-		return rules.FileProblems{Path: file.Path, Problems: file.Content().Problems}
+		return rules.FileProblems{Path: file.Path, Problems: file.Content().Faults()}
 	})
 }
 
@@ -51,9 +51,9 @@ func ChangedProblems(pairs []contract.Pair[*contract.File], head *load.Project) 
 		if !isContract[now] || now.Carried {
 			return rules.FileProblems{}
 		}
-		problems := now.Content().Problems
+		problems := now.Content().Faults()
 		if len(problems) > 0 && was != nil && slices.Equal(was.Source.Text, now.Source.Text) {
-			problems = beyondBy(problems, was.Content().Problems, func(p contract.Problem) string { return p.Subject })
+			problems = beyondBy(problems, was.Content().Faults(), func(p contract.Problem) string { return p.Subject })
 		}
 		return rules.FileProblems{Path: now.Path, Problems: problems}
 	})

@@ -206,7 +206,7 @@ func (c *comparison) judge(e *edit) bool {
 		e.Forward.Reason = "readers that validate with the old schema reject it, because the object is closed"
 	case max(backward, forward) == contract.Safe:
 		e.Forward.Reason = e.loss
-		return e.visible || c.altersAlternative(e)
+		return e.visible || c.altersAlternative(e) || c.altersUnusable(e)
 	case e.Kind != contract.ValuesChanged:
 	case max(backward, forward) == contract.Unknown && !e.certain:
 		e.Kind = contract.Undecided
@@ -231,28 +231,6 @@ func (c *comparison) effectOfEdit(e *edit, writer contract.Side) (effect contrac
 		effect, _ = c.effect(writer, c.accepts[writer], focus)
 	}
 	return effect
-}
-
-// altersAlternative reports whether an edit that no reader rejects still changes a field of a
-// union's branch, as it does when another branch lets the messages through.
-func (c *comparison) altersAlternative(e *edit) bool {
-	if e.spot.alternative == nil || len(e.Path) == len(e.spot.alternative.path) {
-		return false
-	}
-	var exceeds contract.Pair[bool]
-	for _, writer := range contract.Sides {
-		v := e.spot.views[writer]
-		exceeds[writer] = c.possible(c.wholeOfBranch(v), c.writer.sends(v.nodes...), e.asks[writer.Other()].Not())
-	}
-	switch {
-	case e.Kind != contract.ValuesChanged || exceeds[contract.Old] == exceeds[contract.New]:
-	case exceeds[contract.Old]:
-		e.Kind = contract.ValuesNarrowed
-	default:
-		e.Kind = contract.ValuesWidened
-	}
-	e.Forward.Reason = "the alternatives overlap, so no validator tells the consumers that rely on this one"
-	return exceeds[contract.Old] || exceeds[contract.New]
 }
 
 // compareFlaws reports the malformed parts that only one side has. It returns whether there are

@@ -30,8 +30,8 @@ func TestContentIsComparedAsASchema(t *testing.T) {
 		"it is reworded": {
 			object(body(id)), "{definitions: {A: {allOf: [" + id + "]}}, properties: {" + body(ref("A")) + "}}", "",
 		},
-		"it is gained": {"{type: string}", "{type: string, contentSchema: " + id + "}", "encoding-changed breaks/safe"},
-		"it is lost":   {"{type: string, contentSchema: " + id + "}", "{type: string}", "encoding-changed safe/breaks"},
+		"it is gained":           {"{type: string}", "{type: string, contentSchema: " + id + "}", "encoding-changed breaks/safe"},
+		"it is lost":             {"{type: string, contentSchema: " + id + "}", "{type: string}", "encoding-changed safe/breaks"},
 		"an empty one is gained": {"{type: string}", "{type: string, contentSchema: {title: any}}", ""},
 		"an object becomes a union": {
 			kinds("a, b", body(id)), "{oneOf: [" + kinds("a", body(id)) + ", " + kinds("b", body(numericID)) + "]}", retyped,

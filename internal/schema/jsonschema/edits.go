@@ -184,6 +184,9 @@ func describeChange(what, subject, before, after string) string {
 func (c *comparison) compareTypes(v contract.Pair[view], s *spot) contract.Types {
 	types := contract.Both(v, view.types)
 	was, now := types[contract.Old], types[contract.New]
+	if was == 0 && now == 0 { // nothing fits either, but their fields are still guarded
+		return contract.Object
+	}
 	if was == now {
 		return was
 	}

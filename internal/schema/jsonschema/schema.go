@@ -19,6 +19,9 @@ type Schema struct {
 	explainer  func() explainer
 	deprecates func() bool
 
+	screening     sync.Once
+	contradiction []contract.Problem
+
 	splitting    sync.Once
 	alternatives []contract.Alternative
 }
@@ -67,6 +70,12 @@ func (s *Schema) Alternatives() []contract.Alternative {
 
 // HasDeprecations implements contract.Schema.
 func (s *Schema) HasDeprecations() bool { return s.deprecates() }
+
+// Contradiction implements contract.Refutable.
+func (s *Schema) Contradiction() []contract.Problem {
+	s.screening.Do(func() { s.contradiction = contradictionIn(s.root) })
+	return s.contradiction
+}
 
 // Place returns where the schema is defined.
 func (s *Schema) Place() contract.Origin { return s.root.at.Place() }

@@ -161,13 +161,22 @@ func (v view) flawed(ids ...keywordID) bool {
 // types returns the types that the view states, itself or through its unions and enums.
 func (v view) types() contract.Types { return typesOf(v.nodes, nil) }
 
-func typesOf(nodes []*node, known map[*node]contract.Types) contract.Types {
+// typesStatedBy returns what the type keywords of some nodes allow.
+func typesStatedBy(nodes []*node) contract.Types {
 	types := contract.AnyJSON
 	for _, n := range nodes {
-		types &= n.ownTypes()
 		if n.isFalse() {
 			return 0
 		}
+		types &= n.ownTypes()
+	}
+	return types
+}
+
+func typesOf(nodes []*node, known map[*node]contract.Types) contract.Types {
+	types := typesStatedBy(nodes)
+	if types == 0 {
+		return 0
 	}
 	for _, k := range keywordsOf(nodes, kwAnyOf, kwOneOf, kwEnum, kwConst) {
 		var allowed contract.Types
