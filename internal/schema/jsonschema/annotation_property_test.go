@@ -184,3 +184,18 @@ func (m marked) differ(found contract.Pair[[]string]) bool {
 	was, now := found[contract.Old], found[contract.New]
 	return !slices.Equal(was, now) && (m.keyword != "default" || len(was) == len(now))
 }
+
+func TestRewordingInventsNoAnnotationChange(t *testing.T) {
+	seeded.Cases(t, 300)
+	rapid.Check(t, func(t *rapid.T) {
+		m := marked{schemaGenerator{t, Draft7}, pick(t, "contentEncoding", "contentSchema", "default")}
+		was, definitions := m.shape(2), object{}
+		p := contract.Pair[specimen]{m.specimen(was)}
+		p[contract.New] = m.specimen(object{"allOf": []any{m.rewritten(was, definitions)}, "definitions": definitions})
+		changes := changesOf(p, m.model())
+		stops := max(worst(changes, contract.Old), worst(changes, contract.New)) != contract.Safe
+		if stops || len(annotationChanges(changes)) > 0 {
+			t.Fatalf("%s\nto %s\ngives %s", p[contract.Old].text, p[contract.New].text, outline(changes))
+		}
+	})
+}

@@ -207,16 +207,19 @@ func (q *annotationQuestion) replacement(
 ) (*keyword, solver.Formula) {
 	other := q.sides[side.Other()]
 	var found *keyword
-	var lacked []*keyword
+	var kept, lacked []*keyword
 	for _, group := range other.stated {
 		k := q.applying(group.layers, p, message)
-		found = cmp.Or(found, k)
-		if k != nil && q.applying(q.sides[side].byValue[group.key], p, message) == nil {
+		switch {
+		case k == nil:
+		case q.applying(q.sides[side].byValue[group.key], p, message) == nil:
 			found, lacked = k, append(lacked, k)
+		default:
+			found, kept = cmp.Or(found, k), append(kept, k)
 		}
 	}
-	if q.id == kwContentSchema && len(lacked) > 1 {
-		found = likestContent(of, lacked)
+	if q.id == kwContentSchema && len(lacked)+len(kept) > 1 {
+		found = cmp.Or(q.counterpartOfContent(of, lacked, kept), found)
 	}
 	if found != nil {
 		return found, q.inAny(other.byValue[annotationValue(found)], p)

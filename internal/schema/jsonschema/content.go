@@ -150,12 +150,18 @@ func withNew(known, more []contract.Change) []contract.Change {
 	return known
 }
 
-// likestContent returns the contentSchema that shares the most fields with one of the other side.
-func likestContent(to *keyword, candidates []*keyword) *keyword {
-	own := view{nodes: inPlaceNodes(to.sub())}.fields()
+// counterpartOfContent chooses among the other side's content schemas for one string: one that the
+// same values fit, or else the changed one that shares the most fields. It may return nil.
+func (c *comparison) counterpartOfContent(of *keyword, changed, unchanged []*keyword) *keyword {
+	for _, k := range slices.Concat(changed, unchanged) {
+		if c.equivalent(contract.Pair[solver.Formula]{c.lower(of.sub()), c.lower(k.sub())}) {
+			return k
+		}
+	}
+	own := view{nodes: inPlaceNodes(of.sub())}.fields()
 	var likest *keyword
 	most := -1
-	for _, k := range candidates {
+	for _, k := range changed {
 		shared := 0
 		for _, f := range (view{nodes: inPlaceNodes(k.sub())}).fields().all {
 			if own.byName[f.name] != nil {

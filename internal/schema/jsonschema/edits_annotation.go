@@ -14,6 +14,21 @@ import (
 
 // compareAnnotations notes the edits that no validator sees and that consumers do.
 func (c *comparison) compareAnnotations(v contract.Pair[view], s *spot) {
+	if !s.overlapped {
+		c.compareStated(v, s)
+	} else if slices.ContainsFunc(v[:], view.isAnnotated) { // its partner may be the wrong one
+		c.markReshaped(s)
+	}
+	c.compareAsides(v, s)
+	c.compareOpenValues(v, contract.Both(annotations(v, kwExtensibleEnum), firstKeyword), s)
+	if slices.ContainsFunc(v[:], view.overridesAnnotation) || onlyOneAnnotates(v) || c.testsDiffer(v) {
+		c.markReshaped(s)
+	}
+}
+
+func (v view) isAnnotated() bool { return v.first(searchedAnnotations...) != nil }
+
+func (c *comparison) compareStated(v contract.Pair[view], s *spot) {
 	for _, k := range differing(annotations(v, kwDefault)) {
 		if k[contract.Old] != nil {
 			c.noteAnnotation(s, defaultEdit(k, s))
@@ -21,17 +36,16 @@ func (c *comparison) compareAnnotations(v contract.Pair[view], s *spot) {
 	}
 	encodings := slices.Concat(differing(annotations(v, kwContentEncoding)), differing(annotations(v, kwContentMediaType)))
 	contents := annotations(v, kwContentSchema)
+	if slices.ContainsFunc(v[:], view.hasChoice) && len(differing(contents)) > 0 {
+		contents = contract.Pair[[]*keyword]{} // which of them to hold against which depends on the branch
+		c.markReshaped(s)
+	}
 	changed := len(encodings) > 0 || len(differing(contents)) > 0
 	if changed && v[contract.Old].types()&v[contract.New].types()&contract.String != 0 && !c.diverted(s) {
 		for _, k := range encodings {
 			c.note(s, encodingEdit(k, s))
 		}
 		c.compareContents(contents, s)
-	}
-	c.compareAsides(v, s)
-	c.compareOpenValues(v, contract.Both(annotations(v, kwExtensibleEnum), firstKeyword), s)
-	if slices.ContainsFunc(v[:], view.overridesAnnotation) || onlyOneAnnotates(v) || c.testsDiffer(v) {
-		c.markReshaped(s)
 	}
 }
 

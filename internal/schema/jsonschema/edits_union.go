@@ -110,6 +110,7 @@ func (c *comparison) compareBranches(v contract.Pair[view], union contract.Pair[
 	if c.annotated() && c.mayChangeBranch(v, branches, pairs) {
 		c.markReshaped(s)
 	}
+	overlapped := c.annotated() && slices.ContainsFunc(branches[:], mayOverlap)
 	ownPartsAlike := c.ownHash(v[contract.Old], union[contract.Old]) == c.ownHash(v[contract.New], union[contract.New])
 	for _, p := range pairs {
 		nodes := contract.Both(p, func(b *branch) *node { return b.node })
@@ -120,6 +121,7 @@ func (c *comparison) compareBranches(v contract.Pair[view], union contract.Pair[
 		}
 		inner := c.given(s, contract.Both(nodes, c.lower))
 		inner.alternative, inner.newBranches = inner, branches[contract.New]
+		inner.overlapped = s.overlapped || overlapped
 		inner.sameValues = s.sameValues || regrouped && (plain || p[contract.Old].tag != p[contract.New].tag)
 		c.walk(contract.Both(p, func(b *branch) view { return b.view }), inner)
 	}

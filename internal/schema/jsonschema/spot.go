@@ -22,6 +22,8 @@ type spot struct {
 	newBranches []*branch
 	// sameValues is set where values only moved between branches, which is no edit.
 	sameValues bool
+	// overlapped is set in a branch whose own value may fit others too.
+	overlapped bool
 	// fork is set where the schemas here were compared already, for another of their uses.
 	fork *fork
 	// wrap turns a statement about the value here into one about the value at the outer spot.
