@@ -16,6 +16,9 @@ type Deprecation struct {
 // Marked reports whether there is a deprecation.
 func (d Deprecation) Marked() bool { return d.Known() }
 
+// Dated reports whether it states a sunset.
+func (d Deprecation) Dated() bool { return d.Sunset.Value != "" }
+
 // End returns the moment at which the sunset has passed, and whether a date is stated. A plain date
 // lasts to the end of its day in UTC.
 func (d Deprecation) End() (time.Time, bool) {
@@ -33,7 +36,7 @@ func (d Deprecation) Within(outer Deprecation) Deprecation {
 	if !d.Marked() {
 		return outer
 	}
-	if d.Sunset.Value == "" {
+	if !d.Dated() {
 		d.Sunset = outer.Sunset
 	}
 	return d

@@ -119,8 +119,11 @@ func (s *Shape) AddChoice(branches []*Shape) {
 // Field is a named part of an object, record or message.
 type Field struct {
 	Origin
-	Name        string
-	Required    bool
+	Name     string
+	Required bool
+	// Number is set where a field goes by that on the wire, and Aliases are other names that it reads.
+	Number      int
+	Aliases     []string
 	Deprecation Deprecation
 	Shape       *Shape
 }

@@ -14,9 +14,9 @@ func (s *Shape) WalkWith(other *Shape, visit func(path []string, where Pair[*Sha
 			return
 		}
 		seen[pair] = true
-		theirs := b.fieldsByName()
+		theirs := b.fieldsByKey()
 		for _, own := range a.Fields {
-			if match := theirs[own.Name]; match != nil {
+			if match := theirs[own.key()]; match != nil {
 				inner := append(path, own.Name) //nolint:gocritic // siblings take turns in one buffer
 				visit(inner, pair, Pair[*Field]{own, match})
 				walk(own.Shape, match.Shape, inner)
@@ -44,10 +44,28 @@ func (s *Shape) WalkWith(other *Shape, visit func(path []string, where Pair[*Sha
 // HasParts reports whether the shape says anything of what is inside a value.
 func (s *Shape) HasParts() bool { return s != nil && len(s.Fields)+len(s.Elements)+len(s.Choices) > 0 }
 
-func (s *Shape) fieldsByName() map[string]*Field {
-	fields := make(map[string]*Field, len(s.Fields))
+// fieldKey is what a field goes by on the wire.
+type fieldKey struct {
+	name   string
+	number int
+}
+
+func (f *Field) key() fieldKey {
+	if f.Number != 0 {
+		return fieldKey{number: f.Number}
+	}
+	return fieldKey{name: f.Name}
+}
+
+func (s *Shape) fieldsByKey() map[fieldKey]*Field {
+	fields := make(map[fieldKey]*Field, len(s.Fields))
 	for _, f := range s.Fields {
-		fields[f.Name] = f
+		for _, alias := range f.Aliases {
+			fields[fieldKey{name: alias}] = f
+		}
+	}
+	for _, f := range s.Fields {
+		fields[f.key()] = f
 	}
 	return fields
 }

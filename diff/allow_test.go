@@ -191,3 +191,37 @@ func TestABreakOfAKnownConsumerOffersNoAllowance(t *testing.T) {
 		t.Errorf("have %d breaks, want 1", report.Breaks())
 	}
 }
+
+func TestAConsumerIsHurtHoweverItReachesAField(t *testing.T) {
+	all := allowing(contract.Routines...)
+	inLanguage := func(format, schema string) string {
+		return message("{schemaFormat: " + format + ", schema: " + schema + "}")
+	}
+	avro := func(members ...string) string {
+		return inLanguage("application/vnd.apache.avro", avroRecord(members...))
+	}
+	proto := func(body string) string {
+		return inLanguage("application/vnd.google.protobuf", `'syntax = "proto3"; message M { `+body+` }'`)
+	}
+	branch := func(tag, more string) string {
+		return "{required: [t], properties: {" + more + "t: {const: " + tag + "}}}"
+	}
+	nested := func(first string) string {
+		return message(holding(union("oneOf", branch("a", first), branch("b", "x: {}, "))))
+	}
+	edit := func(name, was, now, copied string) change {
+		return change{
+			name: name, config: all, want: "field-removed",
+			base: apiary(service("scale", sends(was)), service("ledger", receives(copied))), edits: apiary(service("scale", sends(now))),
+		}
+	}
+	keyed := func(payload string) files {
+		return apiary(service("scale", sends(message(payload, "x-partition-key: '$message.payload#/f'"))))
+	}
+	checkChanges(t, []change{
+		edit("by its number", proto("int32 f = 1;"), proto(""), proto("int32 other = 1;")),
+		edit("by an alias", avro(`{"name": "f", "type": "int", "default": 0}`), avro(), avro(`{"name": "g", "aliases": ["f"], "type": "int", "default": 0}`)),
+		edit("in one of two branches that have it", nested("x: {}, "), nested(""), nested("x: {}, ")),
+		{name: "as the key", config: all, base: keyed(fields("f:string")), edits: keyed(holding("{type: string}")), want: "field-requiredness"},
+	})
+}

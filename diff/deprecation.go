@@ -12,7 +12,7 @@ func (k *kind) deprecation() contract.Deprecation {
 	mark := k.message.Deprecation
 	for _, schema := range []contract.Schema{k.message.Payload, k.payload()} {
 		if schema != nil && schema.HasDeprecations() {
-			mark = mark.Within(schema.Shape().Deprecation)
+			mark = longer(mark, schema.Shape().Deprecation)
 		}
 	}
 	if k.branch != nil {
@@ -33,9 +33,7 @@ func (d *differ) compareMark(subject string, marks contract.Pair[contract.Deprec
 func (m *meeting) compareTopicMarks(was *contract.Channel, now *party, context Context) {
 	var mark contract.Deprecation
 	for _, c := range now.channels {
-		if c.Deprecation.Marked() && (!mark.Marked() || lastsLonger(c.Deprecation, mark)) {
-			mark = c.Deprecation
-		}
+		mark = longer(mark, c.Deprecation)
 	}
 	before := was.Deprecation
 	if mark.Marked() {

@@ -37,6 +37,9 @@ type Options struct {
 	PathInBase func(key string) string
 	// IsDeadLetter tells the topics on which each sender's unnamed messages are its own.
 	IsDeadLetter func(*contract.Channel) bool
+
+	// marksAreNew is set when the old side is not merged as it stands, so that nothing retires by it.
+	marksAreNew bool
 }
 
 // Result is what became of a base.

@@ -42,9 +42,23 @@ func (d *differ) losesField(r Reading, change *Change) bool {
 		return false
 	}
 	sent, copied := r.sent.shape(change.Part), r.copied.shape(change.Part)
-	return slices.ContainsFunc(d.pathsOf(change, r), func(path []string) bool {
-		return copied.Find(path...) != nil && !declares(sent, path)
-	})
+	if copied.Find(change.Path...) != nil && !declares(sent, change.Path) {
+		return true
+	}
+	return d.declaredPaths(d.shapeBefore(change, r), copied)[change.Old] != nil
+}
+
+// shapeBefore returns what the kind of message that a consumer reads was in the base, or nil.
+func (d *differ) shapeBefore(change *Change, r Reading) *contract.Shape {
+	was := change.kind
+	if was != nil && change.whole {
+		sameMessage := func(k *kind) bool { return k.message == change.kind.message }
+		was, _ = closest(r.sent, kindsWhere(d.kinds.of(was.channel), sameMessage))
+	}
+	if was == nil {
+		return nil
+	}
+	return was.shape(change.Part)
 }
 
 // failsOn reports whether a consumer's schema fails where a change is.
@@ -62,7 +76,8 @@ func (d *differ) failsOn(r Reading, change *Change) bool {
 		if m.Part != change.Part || m.Backward.Verdict != contract.Breaks {
 			return false
 		}
-		return slices.ContainsFunc(d.pathsOf(change, r), func(path []string) bool { return slices.Equal(m.Path, path) })
+		atPath := func(path []string) bool { return slices.Equal(m.Path, path) }
+		return m.Old == change.New || slices.ContainsFunc(d.pathsOf(change, r), atPath)
 	})
 }
 
@@ -75,13 +90,7 @@ type mismatchKey struct {
 // is reported at one of its uses, and the consumer may declare only another.
 func (d *differ) pathsOf(change *Change, r Reading) [][]string {
 	paths := [][]string{change.Path}
-	if change.kind == nil {
-		return paths
-	}
-	was := change.kind.shape(change.Part)
-	if change.whole {
-		was = change.kind.message.Shape(change.Part)
-	}
+	was := d.shapeBefore(change, r)
 	depth := len(change.Path)
 	for depth > 0 && change.Path[depth-1] == contract.Element {
 		depth--

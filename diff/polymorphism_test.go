@@ -134,3 +134,49 @@ func TestADocumentMayExtendAParentOfAnotherFile(t *testing.T) {
 	}
 	checkChanges(t, []change{{name: "retyped", base: having(queen, drone), edits: having(otherQueen, drone), want: "field-retyped"}})
 }
+
+func TestASubtypeKeepsItsValueWhereItIsUsedByItself(t *testing.T) {
+	const flat = "Bee: {type: object, discriminator: caste, properties: {caste: {type: string}}}"
+	reader := strings.NewReplacer("scale", "ledger", "action: send", "action: receive").Replace(withSchemas(message("@Bee"), flat, queen, drone)["a.yaml"])
+	queens := withSchemas(message("@Queen"), flat, queen, drone)
+	nurse := extending("Nurse", "Queen", fields("cells:integer"))
+	checkChanges(t, []change{
+		{name: "a consumer reads its parent", base: queens, edits: files{"b.yaml": reader}},
+		{name: "it is renamed", base: queens, edits: files{"a.yaml": strings.ReplaceAll(queens["a.yaml"], "Queen", "Regent")}, want: "values-changed"},
+		{
+			name: "one that extends it changes", want: "field-retyped",
+			base:  withSchemas(message("@Queen"), flat, queen, nurse),
+			edits: withSchemas(message("@Queen"), flat, queen, strings.Replace(nurse, "integer", "string", 1)),
+		},
+	})
+}
+
+func TestEachClassOfAHierarchyMayBeClosed(t *testing.T) {
+	closed := func(schema string) string { return "{additionalProperties: false, " + schema[1:] }
+	hierarchy := func(eggs string) files {
+		return withSchemas(message("@Bee"),
+			"Bee: "+closed("{discriminator: caste, "+fields("caste:string")[1:]), extending("Queen", "Bee", closed(fields(eggs))))
+	}
+	checkChanges(t, []change{{name: "retyped", config: backward, base: hierarchy("eggs:integer"), edits: hierarchy("eggs:string"), want: "field-retyped"}})
+}
+
+func TestSubtypesMayHaveFilesOfTheirOwn(t *testing.T) {
+	const parent = "{type: object, discriminator: caste, properties: {caste: {type: string}}}"
+	split := func(eggs string) files {
+		all := withSchemas(message("@Bee"), "Bee: {$ref: bee.yaml}", "Queen: {$ref: mother.yaml}")
+		all["bee.yaml"], all["mother.yaml"] = parent, "{allOf: [$ref: bee.yaml, "+fields(eggs)+"]}"
+		return all
+	}
+	checkChanges(t, []change{
+		{name: "split off", base: withSchemas(message("@Bee"), "Bee: "+parent, queen), edits: split("eggs:integer")},
+		{name: "retyped", base: split("eggs:integer"), edits: split("eggs:string"), want: "field-retyped"},
+	})
+}
+
+func TestANumberMaySelect(t *testing.T) {
+	numbered := func(mapping string) files {
+		return files{jsonFile: "{oneOf: [$ref: '#/definitions/A', $ref: '#/definitions/B'], discriminator: {propertyName: n, mapping: {" + mapping + "}}, " +
+			"definitions: {A: " + fields("n:integer", "a:string") + ", B: " + fields("n:integer", "b:boolean") + "}}"}
+	}
+	checkChanges(t, []change{{name: "renumbered", base: numbered("'1': A, '2': B"), edits: numbered("'1': A, '3': B"), want: "values-changed"}})
+}

@@ -29,6 +29,20 @@ type Readings struct {
 	Guesses []Reading
 }
 
+// Whole returns the reading of one union by another, if all the readings are of their branches. Where
+// that has no mismatch, a large union needs no comparison branch by branch.
+func (rs Readings) Whole() (Reading, bool) {
+	if len(rs.All) <= fewKinds {
+		return Reading{}, false
+	}
+	first := rs.All[0]
+	ofOthers := func(r Reading) bool {
+		return r.sent.entry() != first.sent.entry() || r.copied.entry() != first.copied.entry()
+	}
+	whole := func(k *kind) *kind { return &kind{channel: k.channel, message: k.message} }
+	return Reading{first.Producer, first.Consumer, whole(first.sent), whole(first.copied), false}, !slices.ContainsFunc(rs.All, ofOthers)
+}
+
 // ReadingsIn returns the readings of each consumer of a catalog.
 func ReadingsIn(catalog *contract.Catalog, mayReplace Replacing) (all []Readings) {
 	kinds := kindCache{}

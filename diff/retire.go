@@ -43,6 +43,8 @@ func (d *differ) retirementOf(mark contract.Deprecation, users func() []string) 
 		r.Obstacle = Undated
 	case dated && d.Now.Before(end):
 		r.Obstacle = Early
+	case d.marksAreNew:
+		r.Obstacle = Unmarked
 	default:
 		r.Users = slices.Compact(slices.Sorted(slices.Values(users())))
 	}
@@ -80,6 +82,42 @@ func (d *differ) retire(change *Change) {
 	}
 }
 
+// promisedField is a field whose sunset has not come.
+type promisedField struct {
+	path   []string
+	sunset string
+}
+
+// lostBeforeSunset returns the fields that the newer of two schemas lacks too early.
+func (d *differ) lostBeforeSunset(schemas contract.Pair[contract.Schema]) (lost []promisedField) {
+	if !schemas[contract.Old].HasDeprecations() {
+		return nil
+	}
+	was, kept := schemas[contract.Old].Shape(), map[*contract.Field]bool{}
+	was.WalkWith(schemas[contract.New].Shape(), func(_ []string, _ contract.Pair[*contract.Shape], fields contract.Pair[*contract.Field]) {
+		kept[fields[contract.Old]] = true
+	})
+	was.Walk(func(path []string, f *contract.Field) {
+		end, dated := f.Deprecation.End()
+		if dated && d.Now.Before(end) && !kept[f] {
+			lost = append(lost, promisedField{slices.Clone(path), f.Deprecation.Sunset.Value})
+		}
+	})
+	return lost
+}
+
+// heldTo marks a change that takes a promised field away without naming it as removed: a rename, or
+// the loss of what held it. What retires goes by its own mark.
+func heldTo(promised []promisedField, change Change) Change {
+	takesAway := change.Kind == contract.FieldRemoved || change.Kind == contract.FieldRenamed || change.Branches[contract.Old]
+	for _, field := range promised {
+		if takesAway && hasPrefix(field.path, change.Path) && change.Retirement.Obstacle != Early {
+			change.Retirement = Retirement{Obstacle: Early, Sunset: field.sunset}
+		}
+	}
+	return change
+}
+
 // retired returns a removal as the retirement that it is. That nobody needs it is proved only if
 // every file that might say so was read.
 func retired(change contract.Change, kind contract.ChangeKind, unread string) contract.Change {
@@ -114,19 +152,27 @@ func (d *differ) unreadListener(channels []*contract.Channel) string {
 func (m *meeting) topicMark() (mark contract.Deprecation) {
 	for _, p := range m.parties[contract.Old] {
 		for _, c := range m.heldBy(p) {
-			if c.Deprecation.Marked() && !m.isConsumer(p) && (!mark.Marked() || lastsLonger(c.Deprecation, mark)) {
-				mark = c.Deprecation
+			if c.Deprecation.Marked() && !m.isConsumer(p) {
+				mark = longer(mark, c.Deprecation)
 			}
 		}
 	}
 	return mark
 }
 
-func lastsLonger(a, b contract.Deprecation) bool {
-	own, dated := a.End()
-	theirs, otherDated := b.End()
-	never := func(d contract.Deprecation, dated bool) bool { return !dated && d.Sunset.Value != "" }
-	return never(a, dated) || !never(b, otherDated) && own.After(theirs)
+// longer returns the one of two marks that promises more. A sunset that is no date never comes.
+func longer(a, b contract.Deprecation) contract.Deprecation {
+	first, firstIsDate := a.End()
+	second, secondIsDate := b.End()
+	switch {
+	case !a.Marked():
+		return b
+	case a.Dated() && !firstIsDate:
+		return a
+	case b.Dated() && !secondIsDate || second.After(first):
+		return b
+	}
+	return a
 }
 
 // stillListening returns the channels of head that receive here, apart from an archived copy of a
@@ -147,7 +193,11 @@ func (m *meeting) retirementOfTopic(was *party) Retirement {
 }
 
 func (c *census) retirementOfKind(was *kind) Retirement {
-	return c.retirementOf(was.deprecation(), func() (services []string) {
+	mark := was.deprecation()
+	if mark.Marked() {
+		mark = mark.Within(c.topicMark())
+	}
+	return c.retirementOf(mark, func() (services []string) {
 		for _, consumer := range c.stillListening(c.parties[was.channel]) {
 			if c.waitsFor(consumer, was) {
 				services = append(services, consumer.ServiceName())

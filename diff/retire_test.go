@@ -265,3 +265,41 @@ func TestWaiversForAllThatADeletedFileHeldCoverIt(t *testing.T) {
 	both.name, both.config = "both", one.config+waiver(parts[1])
 	checkChanges(t, []change{one, both})
 }
+
+func TestNoOtherEditCutsASunsetShort(t *testing.T) {
+	dated := func(m *mark) string { return holding("{" + m.members() + "type: string}") }
+	schema := func(text string) files { return files{jsonFile: text} }
+	const other = "{type: object, properties: {g: {type: string}}}"
+	a, b := message(fields("type=a", "id:string")), message(fields("type=b", "id:string"), undated.members()+"title: b")
+	const versions = "versions: ['{name}-{version}.schema.yaml']\n"
+	first := files{"hive-1.0.schema.yaml": dated(nil)}
+	checkChanges(t, []change{
+		{name: "a field gives way to another", base: schema(dated(past)), edits: schema(other)},
+		{name: "it does so too early", config: backward, base: schema(dated(future)), edits: schema(other), want: "field-removed"},
+		{
+			name: "what holds it is removed", config: allowing(contract.OptionalFieldRemoved), want: "field-removed",
+			base: schema(holding(dated(future))), edits: schema("{type: object, properties: {}}"),
+		},
+		{
+			name: "a message leaves a topic that is promised", want: "message-removed",
+			base: apiary(service("scale", future.on(sends(a, b)))), edits: apiary(service("scale", future.on(sends(a)))),
+		},
+		{
+			name: "the sunset is a list", want: "schema-removed",
+			base: schema("{deprecated: true, x-sunset: [2991-02-03], type: object}"), edits: schema(deleted),
+		},
+		{
+			name: "the sunset follows a brace", want: "type-removed",
+			base:  files{protoFile: proto3("message M { // x-sunset: 2991-02-03\n option deprecated = true; }")},
+			edits: files{protoFile: proto3("")},
+		},
+		{
+			name: "one change has the version that marks it and the one without it", config: versions, base: first, want: "field-removed",
+			edits: files{"hive-1.1.schema.yaml": dated(past), "hive-1.2.schema.yaml": "{type: object, properties: {}}"},
+		},
+		{
+			name: "the version that marks it was merged", config: versions, base: files{"hive-1.1.schema.yaml": dated(past)},
+			edits: files{"hive-1.2.schema.yaml": "{type: object, properties: {}}"},
+		},
+	})
+}

@@ -66,10 +66,11 @@ func (d *differ) enqueue(schemas contract.Pair[contract.Schema], examples []any,
 func (d *differ) runQueue() {
 	results := parallel.Map(d.queue.jobs, func(j job) []contract.Change { return compareSchemas(j.schemas, j.options) })
 	for i, changes := range results {
+		promised := d.lostBeforeSunset(d.queue.jobs[i].schemas)
 		for _, context := range d.queue.jobs[i].users {
 			for _, change := range changes {
 				if !context.mayHaveHeld(change.Kind) && !context.wasSentAlready(change) {
-					d.record(d.weighed(inContext(change, context)))
+					d.record(heldTo(promised, d.weighed(inContext(change, context))))
 				}
 			}
 		}
@@ -160,9 +161,24 @@ func inContext(each contract.Change, context Context) Change {
 // weighed returns a change to a schema with what the catalog knows of it: whether it is a
 // retirement, and whom it hurts.
 func (d *differ) weighed(change Change) Change {
+	if change.kind != nil && locates(change.kind.message, &change) {
+		change.Routines = nil
+	}
 	d.retire(&change)
 	d.weighConsumers(&change)
 	return change
+}
+
+// locates reports whether a change is to the field that holds a message's key or its correlation, or
+// to one around that. Consumers count on those whatever their schemas declare.
+func locates(m *contract.Message, change *Change) bool {
+	return slices.ContainsFunc([]contract.Location{m.PartitionKey, m.Correlation}, func(l contract.Location) bool {
+		return l.Part != "" && l.Part == change.Part && hasPrefix(l.Path, change.Path)
+	})
+}
+
+func hasPrefix(path, prefix []string) bool {
+	return len(path) >= len(prefix) && slices.Equal(path[:len(prefix)], prefix)
 }
 
 // movesKeys holds the stricter rule for keys: a record's partition comes from the key's bytes, so

@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"bytes"
 	"path"
 	"slices"
 	"strconv"
@@ -100,6 +101,10 @@ func deletedFrom(earlier, current *shelf, origins map[string]string) []*versione
 func (d *differ) compareStep(step contract.Pair[*versioned]) []Change {
 	was, now := step[contract.Old], step[contract.New]
 	var changes []Change
+	if !d.isMerged(was) {
+		d = new(*d)
+		d.marksAreNew = true
+	}
 	switch {
 	case was.language() != now.language():
 		changes = d.inContexts(step, languageChange(step))
@@ -126,6 +131,15 @@ func (d *differ) compareStep(step contract.Pair[*versioned]) []Change {
 		}
 	}
 	return changes
+}
+
+// isMerged reports whether the base has a version as it stands.
+func (d *differ) isMerged(v *versioned) bool {
+	if v.catalog == d.base || d.base.Open == nil {
+		return true
+	}
+	earlier := d.base.Open(v.key)
+	return earlier != nil && bytes.Equal(earlier.Source.Text, v.source.Text)
 }
 
 func (d *differ) inContexts(step contract.Pair[*versioned], found ...contract.Change) (changes []Change) {

@@ -45,6 +45,10 @@ func (p *Pass) mismatchesOf(readings diff.Readings) (all []mismatch) {
 		}
 		return found
 	}
+	whole, isOneUnion := readings.Whole()
+	if isOneUnion && len(check(whole)) == 0 {
+		return nil
+	}
 	for _, r := range readings.All {
 		all = append(all, check(r)...)
 	}

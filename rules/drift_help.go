@@ -76,11 +76,17 @@ func withNewVersion(remedy string, topics []string) string {
 // howToRetire returns the next step towards a removal that passes, or "" if there is none.
 func howToRetire(change *diff.Change) string {
 	r := change.Retirement
+	users := slices.DeleteFunc(slices.Clone(r.Users), func(name string) bool { return isAuthor(name, change) })
 	switch {
+	case change.Kind == contract.MessageRemoved && change.Branches[contract.Old] && r.Obstacle == diff.NoObstacle:
 	case change.Edit == diff.Altered || r.Obstacle == diff.NoObstacle || r.Obstacle == diff.Required:
 		return ""
+	case r.Obstacle == diff.Early && change.Kind == contract.FieldRemoved && change.Routines == nil && change.Hurt == nil:
+		return ""
+	case r.Obstacle == diff.InUse && len(users) == 0:
+		return "stop receiving it in the same change"
 	case r.Obstacle == diff.InUse:
-		return "keep it until nothing needs it; it is still used by " + finding.List(r.Users, 10)
+		return "keep it until nothing needs it; it is still used by " + finding.List(users, 10)
 	case r.Obstacle == diff.Early:
 		return "keep it until its sunset of " + r.Sunset + " has passed"
 	case r.Obstacle == diff.Undated:

@@ -35,7 +35,8 @@ func pairFields(fields contract.Pair[[]*field]) []contract.Pair[*field] {
 	for _, was := range lone {
 		pair := contract.Pair[*field]{was, nil}
 		if j := slices.IndexFunc(added, func(now *field) bool {
-			return now.reads(was) || was.reads(now) || len(lone) == 1 && len(added) == 1 && was.of.String() == now.of.String()
+			isSole := len(lone) == 1 && len(added) == 1 && !was.at.Deprecation().Dated()
+			return now.reads(was) || was.reads(now) || isSole && was.of.String() == now.of.String()
 		}); j >= 0 {
 			pair[contract.New] = added[j]
 			added = slices.Delete(added, j, j+1)

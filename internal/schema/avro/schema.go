@@ -218,7 +218,8 @@ func (built shapes) of(t *avroType) *contract.Shape {
 	for _, f := range t.fields {
 		nullable := slices.ContainsFunc(f.of.alternatives(), func(b *avroType) bool { return b.kind == nullKind })
 		s.Fields = append(s.Fields, &contract.Field{
-			Origin: f.place(), Name: f.name, Required: !nullable, Deprecation: f.deprecation(), Shape: built.of(f.of),
+			Origin: f.place(), Name: f.name, Aliases: f.aliases, Required: !nullable,
+			Deprecation: f.deprecation(), Shape: built.of(f.of),
 		})
 	}
 	return s

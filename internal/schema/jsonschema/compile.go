@@ -18,6 +18,9 @@ type Compiler struct {
 	// of each file by what they extend.
 	families map[*syntax.Node]*family
 	children map[*syntax.Node]map[*syntax.Node][]*syntax.Node
+	// branches holds the part of its family that each subtype stands for, and bases what each extends.
+	branches map[*syntax.Node]*family
+	bases    map[*syntax.Node][]*syntax.Node
 	// adopted holds the schemas of the document by what they extend, in whichever file.
 	adopted map[*syntax.Node][]*syntax.Node
 	// putOff is what the running Compile must do once all its nodes are made.
@@ -41,6 +44,7 @@ func NewCompiler(reader *syntax.Reader) *Compiler {
 		reader: reader, nodes: map[nodeKey]*node{}, schemas: map[*node]*Schema{},
 		indexes: map[*syntax.Node]*resourceIndex{}, scopes: map[scope]*scope{},
 		families: map[*syntax.Node]*family{}, children: map[*syntax.Node]map[*syntax.Node][]*syntax.Node{},
+		branches: map[*syntax.Node]*family{}, bases: map[*syntax.Node][]*syntax.Node{},
 		adopted: map[*syntax.Node][]*syntax.Node{},
 	}
 }
@@ -55,7 +59,7 @@ func (c *Compiler) Compile(at *syntax.Node, dialect Dialect) *Schema {
 	c.putOff = nil
 	c.cutLoops()
 	for _, n := range c.fresh {
-		if n.role == asBase || c.families[n.at] == nil { // a parent's samples need not name a subtype
+		if n.role == asBase || c.families[n.at] == nil && c.branches[n.at] == nil { // a parent's samples need not name a subtype
 			c.checkSamples(n)
 		}
 	}
@@ -73,7 +77,10 @@ func (c *Compiler) compile(at *syntax.Node, dialect Dialect, outer *scope) *node
 
 func (c *Compiler) compileAs(as role, at *syntax.Node, dialect Dialect, outer *scope) *node {
 	dialect = dialectAt(at, dialect)
-	f := c.familyOf(at, dialect)
+	f := c.branchOf(at, dialect)
+	if f == nil {
+		f = c.familyOf(at, dialect)
+	}
 	if as == asBase && f == nil && at.Get("nullable") == nil && at.Ref() == nil {
 		as = asValue // the two are the same
 	}
@@ -95,7 +102,7 @@ func (c *Compiler) compileAs(as role, at *syntax.Node, dialect Dialect, outer *s
 	var definitions []*syntax.Node
 	for _, member := range at.Members() {
 		switch spec, ok := c.admit(n, member); {
-		case !ok || f != nil && member == f.union:
+		case !ok || f != nil && !f.partial && member == f.union:
 		case spec.id == kwDefinitions:
 			definitions = append(definitions, member.Items...)
 		default:

@@ -2,7 +2,6 @@ package jsonschema
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/contract-gate/contract-gate/contract"
 	"github.com/contract-gate/contract-gate/internal/schema/jsonschema/solver"
@@ -41,16 +40,23 @@ func (c *Compiler) roleOf(ref *syntax.Node, from *node, target *syntax.Node, dia
 		return asValue
 	}
 	f := c.familyOf(c.definitionOf(target, dialect), dialect)
-	if f != nil && f.members[holder] {
+	if f == nil {
+		f = c.branchOf(c.definitionOf(target, dialect), dialect)
+	}
+	if f != nil && (f.members[holder] || f.union == nil && isDefinition(holder) && addsToItsBase(holder)) {
 		return asBase
 	}
 	return asValue
 }
 
+func addsToItsBase(schema *syntax.Node) bool {
+	return len(schema.Get("allOf").Elements()) > 1 || schema.Get("properties") != nil
+}
+
 // compileParent compiles a schema that stands for any of its subtypes. Where one of those leads back
 // to it, they cannot be looked at before they are complete, so the rest is put off.
 func (c *Compiler) compileParent(n *node, f *family, dynamic *scope) {
-	base := c.compileAs(asBase, n.at, n.dialect, dynamic)
+	base := c.compileAs(asBase, f.parent, dialectAround(f.parent, n.dialect), dynamic)
 	bodies := make([]*node, len(f.subtypes))
 	for i, s := range f.subtypes {
 		bodies[i] = c.compileAs(s.role(f), s.at, dialectAround(s.at, n.dialect), dynamic)
@@ -71,14 +77,14 @@ func (c *Compiler) compileParent(n *node, f *family, dynamic *scope) {
 func (n *node) selectSubtypes(f *family, base *node, bodies []*node) {
 	allowed := viewOf(base).tags()[f.property.Text]
 	union := keyword{id: kwAnyOf, at: madeAt(f.property, "anyOf", syntax.List), selection: &selection{property: f.property.Text}}
-	if f.union != nil {
+	if f.union != nil && !f.partial {
 		union.id, union.at = keywordSpecs[f.union.Name].id, f.union
 	}
 	allExtend := len(f.subtypes) > 0
 	taken := map[string]bool{}
 	for i, s := range f.subtypes {
-		body := bodies[i]
-		allExtend = allExtend && slices.Contains(viewOf(body).nodes, base)
+		allExtend = allExtend && slices.Contains(viewOf(bodies[i]).nodes, base)
+		body := opened(bodies[i])
 		values, guessed := s.selectedBy(f, body, allowed)
 		union.addSubtype(f, s.place(), body, values)
 		union.selection.subtypes = append(union.selection.subtypes, body)
@@ -87,91 +93,28 @@ func (n *node) selectSubtypes(f *family, base *node, bodies []*node) {
 			taken[value] = true
 		}
 	}
-	if f.union == nil {
+	if f.union == nil && !f.partial {
 		union.selection.subtypes = append(union.selection.subtypes, base)
 		if values := unclaimed(base, f.property.Text, taken); len(values) > 0 {
 			union.addSubtype(f, n.at, base, values)
 		}
 	}
-	if !allExtend { // otherwise each branch says all that the parent does
+	if !allExtend && !f.partial { // otherwise each branch says all that the parent does
 		n.add(keyword{id: kwRef, at: madeAt(n.at, "$ref", syntax.String), subs: []*node{base}})
 	}
-	if len(union.subs) > 0 {
+	switch {
+	case f.partial && len(union.subs) == 1:
+		for _, k := range union.subs[0].keywords {
+			k.guessed = k.implied && union.selection.guessed
+			n.add(k)
+		}
+	case len(union.subs) > 0:
 		n.add(union)
 	}
 	if nullable := n.at.Get("nullable"); nullable.True() && n.dialect != n.dialect.draft() {
 		n.add(keyword{id: kwNullable, at: nullable})
 	}
 	n.gap = f.gap
-}
-
-// place returns where a subtype's branch stands: at the subtype, unless the list has a mark for it.
-func (s *subtype) place() *syntax.Node {
-	if s.listed.Deprecation().Marked() {
-		return s.listed
-	}
-	return s.at
-}
-
-// role is asValue for a subtype that has subtypes which its parent does not know.
-func (s *subtype) role(f *family) role {
-	own := selector(s.at)
-	if own != nil && (own.Text != f.property.Text || unionIn(s.at) != nil) && own != f.property {
-		return asValue
-	}
-	return asBase
-}
-
-// selectedBy returns the values that select a subtype, unless it states them itself or they are not
-// known. Without a mapping, that is its name. Allowed is the parent's list of values, if it has one.
-func (s *subtype) selectedBy(f *family, body *node, allowed []string) (values []*syntax.Node, guessed bool) {
-	v, property := viewOf(body), f.property.Text
-	own := v.narrowestTag(property)
-	statesIts := len(own) == 1 || own != nil && len(own) != len(allowed) && s.keys == nil
-	hasSubtypes := selector(s.at).Scalar() == property && s.role(f) == asValue
-	if statesIts || hasSubtypes || v.gap() != nil || !v.mayHoldText(property) {
-		return nil, false
-	}
-	keys := s.keys
-	if keys == nil && s.named {
-		keys, guessed = []*syntax.Node{s.at}, true
-	}
-	if own == nil {
-		own = allowed
-	}
-	for _, key := range keys {
-		text, fits := spelling(nameOf(key), own, guessed)
-		if fits {
-			value := madeAt(key, "", syntax.String)
-			value.Text, values = text, append(values, value)
-		}
-	}
-	return values, guessed
-}
-
-// nameOf returns a member's key, or for a whole file its name without the extensions.
-func nameOf(at *syntax.Node) string {
-	if at.Parent != nil {
-		return at.Name
-	}
-	name := at.File.Path[strings.LastIndexByte(at.File.Path, '/')+1:]
-	name, _, _ = strings.Cut(name, ".")
-	return name
-}
-
-// spelling returns a value as a closed list of canonical values has it, and whether it has it at all.
-// A schema's name, such as BigCat, may stand for BIG_CAT.
-func spelling(value string, list []string, isName bool) (string, bool) {
-	if list == nil || slices.Contains(list, solver.Canonical(value)) {
-		return value, true
-	}
-	for _, canonical := range list {
-		text := strings.Trim(canonical, `"`)
-		if isName && contract.SameName(text, value) && solver.Canonical(text) == canonical {
-			return text, true
-		}
-	}
-	return "", false
 }
 
 // unclaimed returns the values of the parent's own list that select no subtype.
@@ -210,10 +153,10 @@ func (n *node) addTag(property *syntax.Node, values []*syntax.Node) {
 	list := madeAt(place, "enum", syntax.List, elements...)
 	tag := &node{at: madeAt(place, property.Text, syntax.Map, list), dialect: n.dialect}
 	tag.add(keyword{id: kwEnum, at: list})
-	n.add(keyword{id: kwProperties, at: madeAt(place, "properties", syntax.Map, tag.at), subs: []*node{tag.finish()}})
+	n.add(keyword{id: kwProperties, at: madeAt(place, "properties", syntax.Map, tag.at), subs: []*node{tag.finish()}, implied: true})
 	name := madeAt(property, "", syntax.String)
 	name.Text = property.Text
-	n.add(keyword{id: kwRequired, at: madeAt(property, "required", syntax.List, name)})
+	n.add(keyword{id: kwRequired, at: madeAt(property, "required", syntax.List, name), implied: true})
 }
 
 // madeAt returns a value that no file spells out, at the place of the one that implies it.
@@ -226,33 +169,12 @@ func madeAt(place *syntax.Node, name string, kind syntax.Kind, items ...*syntax.
 	return made
 }
 
-// narrowestTag returns the shortest closed list that the view gives a field, or nil.
-func (v view) narrowestTag(name string) (values []string) {
-	for _, n := range v.nodes {
-		own := view{nodes: []*node{n}}.tags()[name]
-		if own != nil && (values == nil || len(own) < len(values)) {
-			values = own
-		}
-	}
-	return values
-}
-
-// mayHoldText reports whether an object of the view can have a string in a field.
-func (v view) mayHoldText(name string) bool {
-	if v.types()&contract.Object == 0 {
-		return false
-	}
-	if declared := v.fields().byName[name]; declared != nil && len(declared.nodes) > 0 {
-		return viewOf(declared.nodes...).types()&contract.String != 0
-	}
-	return !slices.ContainsFunc(v.subs(kwAdditionalProperties, kwUnevaluatedProperties), (*node).isFalse)
-}
-
 // checkDiscriminator reports one in the other specification's form, which still counts, or in none.
 func (c *Compiler) checkDiscriminator(n *node) {
 	stated := n.at.Get("discriminator")
 	mapping := stated.Get("mapping")
-	notText := func(entry *syntax.Node) bool { return !entry.Is(syntax.String) }
+	// For a union inside a union, pydantic writes the schema itself.
+	notText := func(entry *syntax.Node) bool { return !entry.Is(syntax.String) && !entry.Is(syntax.Map) }
 	var fault, help string
 	switch {
 	case stated == nil:
@@ -276,4 +198,14 @@ func (t *lowerer) unselected(s *selection) solver.Formula {
 		return solver.Nothing
 	}
 	return t.And(t.Has(s.property, t.Enum(s.values...)).Not(), t.Or(t.lowerAll(s.subtypes)...))
+}
+
+// statedTag is the tag of a branch without the value that a discriminator gives it. Fingerprints
+// hold that.
+func (c *comparison) statedTag(b *branch) string {
+	if b.node == nil || !slices.ContainsFunc(b.node.keywords, func(k keyword) bool { return k.implied }) {
+		return b.tag
+	}
+	body := viewOf(b.node.get(kwRef).sub())
+	return c.newBranch(body, body, nil).tag
 }

@@ -93,10 +93,10 @@ func (o objectEdits) asksOfKey(each contract.Side, name string) solver.Formula {
 }
 
 // renamedTo returns the index of the new field that an old one became, or -1. A rename keeps the
-// schema, and is either the only candidate or has a similar name.
+// schema, and is either the only candidate or has a similar name. A field with a sunset is meant to go.
 func (o objectEdits) renamedTo(was *field, only contract.Pair[[]*field]) int {
 	const worthTrying = 10_000
-	if len(only[contract.Old])*len(only[contract.New]) > worthTrying {
+	if len(only[contract.Old])*len(only[contract.New]) > worthTrying || deprecationOf(was.nodes...).Dated() {
 		return -1
 	}
 	same := func(other *field) bool {

@@ -193,7 +193,7 @@ func (c *comparison) branchEdit(
 	e := &edit{Change: contract.Change{Kind: contract.ValuesChanged}, asks: contract.Both(v, c.whole)}
 	e.Branches[owner] = true
 	var texts contract.Pair[string]
-	texts[owner] = b.types.String() + " " + b.tag
+	texts[owner] = b.types.String() + " " + c.statedTag(b)
 	e.Before, e.After = texts[contract.Old], texts[contract.New]
 	e.Summary = subjectOf(s.path) + lostOrGained[owner] + b.describe()
 	if b.types == contract.Null {

@@ -2,7 +2,6 @@ package jsonschema
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 
@@ -12,6 +11,7 @@ import (
 
 // family is a schema with a discriminator, and the subtypes that it selects.
 type family struct {
+	parent *syntax.Node
 	// property is the name of the field that selects.
 	property *syntax.Node
 	// union is the parent's own oneOf or anyOf, if it lists its subtypes.
@@ -19,18 +19,12 @@ type family struct {
 	subtypes []*subtype
 	// members holds the subtypes, and the schemas through which they extend the parent.
 	members map[*syntax.Node]bool
+	// partial is set when it holds only one subtype and those that extend that.
+	partial bool
+	// byPlace finds the subtypes.
+	byPlace map[*syntax.Node]*subtype
 	// gap is set when an entry of the mapping leads nowhere.
 	gap *contract.Gap
-}
-
-type subtype struct {
-	at *syntax.Node
-	// listed is its entry in the parent's union, if any.
-	listed *syntax.Node
-	// named is unset for one that is written inside the parent's list.
-	named bool
-	// keys are the entries of the mapping that select it.
-	keys []*syntax.Node
 }
 
 // selector returns the name of the field that a discriminator names, in AsyncAPI's form or in
@@ -66,30 +60,38 @@ func (c *Compiler) familyOf(parent *syntax.Node, dialect Dialect) *family {
 }
 
 func (c *Compiler) findFamily(parent *syntax.Node, dialect Dialect) *family {
-	f := &family{property: selector(parent), union: unionIn(parent), members: map[*syntax.Node]bool{}}
-	found := map[*syntax.Node]*subtype{}
-	add := func(at *syntax.Node, named bool) *subtype {
-		if found[at] == nil {
-			found[at] = &subtype{at: at, named: named}
-			f.subtypes = append(f.subtypes, found[at])
+	f := &family{
+		parent: parent, property: selector(parent), union: unionIn(parent),
+		members: map[*syntax.Node]bool{}, byPlace: map[*syntax.Node]*subtype{},
+	}
+	// A schema has the name by which it is first reached, which may be another for it.
+	add := func(name *syntax.Node) *subtype {
+		at := c.definitionOf(name, dialect)
+		if f.byPlace[at] == nil {
+			f.byPlace[at] = &subtype{at: at, name: name}
+			f.subtypes = append(f.subtypes, f.byPlace[at])
 		}
-		return found[at]
+		return f.byPlace[at]
 	}
 	for _, listed := range f.union.Elements() {
-		target := c.definitionOf(listed, dialect)
-		add(target, target != listed).listed = listed
+		var name *syntax.Node
+		if isReferenceAlone(listed, dialect) {
+			name, _ = c.resolve(listed.Ref(), dialect, nil)
+		}
+		s := add(cmp.Or(name, listed))
+		s.listed, s.name = listed, name
 	}
 	if f.union == nil {
-		for _, heir := range c.heirsOf(parent) {
-			add(heir, true)
+		for _, heir := range c.heirsOf(parent, dialect) {
+			add(heir)
 			c.reader.Used[heir] = true
 		}
 	}
 	for _, entry := range parent.At("discriminator", "mapping").Members() {
-		target, gap := c.mapped(entry, parent, f, dialect)
+		target, gap := c.mapped(entry, f, dialect)
 		f.gap = cmp.Or(f.gap, gap)
-		if target != nil && (f.union == nil || found[target] != nil) {
-			s := add(target, true)
+		if target != nil && (f.union == nil || f.byPlace[c.definitionOf(target, dialect)] != nil) {
+			s := add(target)
 			s.keys = append(s.keys, entry)
 		}
 	}
@@ -126,129 +128,51 @@ func isReferenceAlone(at *syntax.Node, dialect Dialect) bool {
 }
 
 // mapped returns the schema that an entry of a mapping names, by a reference or by its bare name.
-func (c *Compiler) mapped(entry, parent *syntax.Node, f *family, dialect Dialect) (*syntax.Node, *contract.Gap) {
+func (c *Compiler) mapped(entry *syntax.Node, f *family, dialect Dialect) (*syntax.Node, *contract.Gap) {
 	if !entry.Is(syntax.String) {
-		return nil, nil // it is reported with the discriminator's form
+		return nil, nil // the subtypes of such a union state their values themselves
 	}
-	// Generators move definitions without mending the mapping, so a subtype's name is enough.
-	name := entry.Text[strings.LastIndexByte(entry.Text, '/')+1:]
-	namesakes := slices.DeleteFunc(slices.Clone(f.subtypes), func(s *subtype) bool { return s.at.Name != name })
-	if len(namesakes) == 1 {
-		return namesakes[0].at, nil
-	}
-	target := cmp.Or(parent.Parent.Get(entry.Text), parent.Top().At("components", "schemas", entry.Text))
+	target := cmp.Or(f.parent.Parent.Get(entry.Text), f.parent.Top().At("components", "schemas", entry.Text))
 	if target != nil {
 		c.reader.Used[target] = true
-		return c.definitionOf(target, dialect), nil
+		return target, nil
 	}
-	target, gap := c.resolve(entry, dialect, nil)
-	if gap != nil {
-		return nil, gap
-	}
-	return c.definitionOf(target, dialect), nil
-}
-
-// bases returns the references by which a schema extends others.
-func bases(schema *syntax.Node) (refs []*syntax.Node) {
-	if schema.Ref() != nil && !isReferenceAlone(schema, Draft2020) {
-		refs = append(refs, schema.Ref())
-	}
-	for _, part := range schema.Get("allOf").Elements() {
-		if part.Ref() != nil {
-			refs = append(refs, part.Ref())
+	// Generators move definitions without mending the mapping, so a subtype's name is enough.
+	if !strings.Contains(entry.Text, ".") && localTarget(entry, f.parent) == nil {
+		name := entry.Text[strings.LastIndexByte(entry.Text, '/')+1:]
+		i := slices.IndexFunc(f.subtypes, func(s *subtype) bool { return s.name != nil && nameOf(s.name) == name })
+		if i >= 0 {
+			return f.subtypes[i].at, nil
 		}
 	}
-	return refs
+	return c.resolve(entry, dialect, nil)
 }
 
-func (c *Compiler) addAncestors(f *family, member, parent *syntax.Node, dialect Dialect) {
-	if member == parent || f.members[member] {
-		return
-	}
-	f.members[member] = true
-	for _, ref := range bases(member) {
-		target, gap := c.resolve(ref, dialect, nil)
-		if gap == nil {
-			c.addAncestors(f, c.definitionOf(target, dialect), parent, dialect)
-		}
-	}
-}
-
-// heirsOf returns the definitions of a parent's file that extend it, directly or through others.
-// One that selects by another field has a family of its own.
-func (c *Compiler) heirsOf(parent *syntax.Node) (heirs []*syntax.Node) {
-	top := parent.Top()
-	if c.children[top] == nil {
-		c.children[top] = childrenIn(top)
-	}
-	seen := map[*syntax.Node]bool{parent: true}
-	for queue := []*syntax.Node{parent}; len(queue) > 0; queue = queue[1:] {
-		own := selector(queue[0])
-		if own != nil && own.Text != selector(parent).Text {
-			continue
-		}
-		for _, child := range slices.Concat(c.children[top][queue[0]], c.adopted[queue[0]]) {
-			if !seen[child] {
-				seen[child] = true
-				heirs, queue = append(heirs, child), append(queue, child)
-			}
-		}
-	}
-	return heirs
-}
-
-// Adopt lets a document's own schemas be subtypes of parents in other files. It reports whether any
-// may be, in which case those parents mean something else to this document than to others.
-func (c *Compiler) Adopt(schemas []*syntax.Node, quiet *syntax.Reader) (some bool) {
-	searched := map[*syntax.File]bool{}
-	for _, schema := range schemas {
-		for _, ref := range bases(schema) {
-			base, _ := quiet.Resolve(ref)
-			base, _ = quiet.Deref(base)
-			if base == nil {
-				continue
-			}
-			c.adopted[base] = append(c.adopted[base], schema)
-			if base.File != schema.File && !searched[base.File] {
-				searched[base.File] = true
-				some = some || base.File.Mentions("discriminator")
-			}
-		}
-	}
-	return some
-}
-
-// childrenIn returns, for each schema of a file, the definitions there that extend it. It reads the
-// references itself, since to follow them would be to use what may be no part of the schema.
-func childrenIn(top *syntax.Node) map[*syntax.Node][]*syntax.Node {
-	children := map[*syntax.Node][]*syntax.Node{}
-	var visit func(holder *syntax.Node)
-	visit = func(holder *syntax.Node) {
-		for _, member := range holder.Members() {
-			if holder == top || slices.Contains([]string{"schemas", "definitions", "$defs"}, holder.Name) {
-				for _, ref := range bases(member) {
-					base := localTarget(ref, holder)
-					children[base] = append(children[base], member)
-				}
-			}
-			visit(member)
-		}
-	}
-	visit(top)
-	return children
-}
-
-// localTarget returns what a reference leads to in its own file, from its top or from whatever else
-// around some definitions has that path. It returns nil for any other.
-func localTarget(ref, definitions *syntax.Node) *syntax.Node {
-	location, fragment, _ := strings.Cut(ref.Text, "#")
-	steps, isPointer := contract.SplitPointer(fragment)
-	if !isPointer || location != "" && path.Clean(location) != path.Base(ref.File.Path) {
+// branchOf returns, for a subtype that is used by itself, the part of its family that it stands for.
+// It returns nil for any other schema.
+func (c *Compiler) branchOf(at *syntax.Node, dialect Dialect) *family {
+	if at.Get("allOf") == nil && (at.Ref() == nil || isReferenceAlone(at, Draft2020)) {
 		return nil
 	}
-	target := ref.Top().At(steps...)
-	for outer := definitions; target == nil && outer != nil; outer = outer.Parent {
-		target = outer.At(steps...)
+	part, known := c.branches[at]
+	if known {
+		return part
 	}
-	return target
+	c.branches[at] = nil // for schemas that extend each other
+	for ancestor := range c.ancestorsOf(at, dialect) {
+		whole := c.familyOf(ancestor, dialect)
+		if whole == nil || whole.byPlace[at] == nil || whole.byPlace[at].role(whole) == asValue {
+			continue
+		}
+		part = new(*whole)
+		part.partial, part.gap, part.subtypes = true, nil, []*subtype{whole.byPlace[at]}
+		for _, heir := range c.heirsOf(at, dialect) {
+			if s := whole.byPlace[c.definitionOf(heir, dialect)]; s != nil && s.at != at {
+				part.subtypes = append(part.subtypes, s)
+			}
+		}
+		c.branches[at] = part
+		break
+	}
+	return part
 }

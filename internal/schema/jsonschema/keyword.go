@@ -177,6 +177,9 @@ type keyword struct {
 	subs []*node
 	// selection is set for the union of a discriminator's subtypes.
 	selection *selection
+	// implied is set where a discriminator says it, and guessed where that is all that is said of a
+	// subtype's name being its value.
+	implied, guessed bool
 }
 
 // sub returns the keyword's only subschema, or nil for an absent keyword.

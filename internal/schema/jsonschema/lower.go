@@ -75,6 +75,9 @@ func (t *lowerer) digest(n *node) uint64 {
 }
 
 func (t *lowerer) lowerKeyword(n *node, k *keyword) solver.Formula {
+	if t.lenient && k.guessed {
+		return solver.Anything
+	}
 	switch k.id {
 	case kwRef:
 		if target := k.sub(); target.cyclic {

@@ -25,7 +25,7 @@ var (
 func (b *builder) deprecationOf(list optionList, element ast.Node) *deprecation {
 	var mark *deprecation
 	var sunset deprecation
-	commented := []ast.Node{element}
+	commented := []ast.Node{element, openingBrace(element)}
 	for _, option := range list.GetUninterpretedOption() {
 		parts := option.GetName()
 		name := parts[len(parts)-1].GetNamePart()
@@ -48,6 +48,18 @@ func (b *builder) deprecationOf(list optionList, element ast.Node) *deprecation 
 		}
 	}
 	return mark
+}
+
+// openingBrace returns the token that a comment on an element's first line belongs to, or nil.
+func openingBrace(element ast.Node) ast.Node {
+	if composite, ok := element.(ast.CompositeNode); ok {
+		for _, child := range composite.Children() {
+			if token, ok := child.(*ast.RuneNode); ok && token.Rune == '{' {
+				return token
+			}
+		}
+	}
+	return nil
 }
 
 func (b *builder) sunsetBeside(n ast.Node) (string, span) {

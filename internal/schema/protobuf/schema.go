@@ -133,7 +133,7 @@ func (built shapes) ofMessage(n named) *contract.Shape {
 			}
 			// A field that is there counts as required: proto3 has no other way to say so.
 			s.Fields = append(s.Fields, &contract.Field{
-				Origin: m.place(), Name: m.name, Required: true,
+				Origin: m.place(), Name: m.name, Number: int(m.number), Required: true,
 				Deprecation: m.mark(), Shape: built.ofField(m),
 			})
 		}
