@@ -178,3 +178,14 @@ func TestOptionalFieldsPassInLargeSchemas(t *testing.T) {
 		})
 	}
 }
+
+func TestValidateSurvivesPatternsThatExplode(t *testing.T) {
+	text := strings.Repeat("a", 100_000)
+	for pattern, want := range map[string]string{`^(?=a)(a+)+$`: "breaks pattern", `^(a+)+\1$`: "too intricate"} {
+		s := compiled(t, "{pattern: '"+pattern+"'}")
+		violations := s.Validate(text + "!")
+		if len(violations) != 1 || !strings.Contains(violations[0].Rule, want) || len(s.Validate(text)) > 0 {
+			t.Errorf("%s: got %+v", pattern, violations)
+		}
+	}
+}

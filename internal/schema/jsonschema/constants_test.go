@@ -31,7 +31,8 @@ func TestAUnionOfConstantsIsAnEnum(t *testing.T) {
 				t.Errorf("the spelling matters: %s", outline(respelt))
 			}
 			changes := was.Compare(now, contract.CompareOptions{})
-			if outline(changes) != "values-widened safe/breaks" || !changes[0].AllowedBy(routine(contract.EnumValueAdded)) {
+			if outline(changes) != "values-widened safe/breaks" ||
+				!changes[0].AllowedBy(routine(contract.EnumValueAdded)) {
 				t.Fatalf("got %+v", changes)
 			}
 			witness := changes[0].Forward.Prove()
@@ -66,9 +67,10 @@ func TestAConstantInTwoBranchesOfAOneOfIsRejected(t *testing.T) {
 
 func TestTagsMayBeSpeltAsUnions(t *testing.T) {
 	union := func(tag string) *Schema {
-		return compiled(t, "{oneOf: ["+repeated(100, "{type: object, required: [kind], properties: {kind: "+tag+"}}")+"]}")
+		branch := "{type: object, required: [kind], properties: {kind: " + tag + "}}"
+		return compiled(t, "{oneOf: ["+repeated(100, branch)+"]}")
 	}
-	changes := union("{enum: [a#, b#]}").Compare(union("{oneOf: [{const: a#}, {const: b#}]}"), contract.CompareOptions{})
+	changes := union("{enum: [a#, b#]}").Compare(union("{oneOf: [{const: a#}, {const: b#}]}"), openModel)
 	if len(changes) > 0 {
 		t.Errorf("got %s", outline(changes))
 	}

@@ -45,7 +45,8 @@ func (c *comparison) compareAsides(v contract.Pair[view], s *spot) {
 		schemas := contract.Both(v, func(v view) []*node { return v.subs(id) })
 		shared := len(schemas[contract.Old]) > 0 && len(schemas[contract.New]) > 0
 		if shared && slices.ContainsFunc(slices.Concat(schemas[:]...), (*node).mayBeAnnotated) {
-			c.addInset(kwAnyOf, schemas, inset{path: append(slices.Clip(s.path), contract.Element), annotationsOnly: true})
+			path := append(slices.Clip(s.path), contract.Element)
+			c.addInset(kwAnyOf, schemas, inset{path: path, annotationsOnly: true})
 		}
 	}
 }

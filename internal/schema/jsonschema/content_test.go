@@ -30,11 +30,12 @@ func TestContentIsComparedAsASchema(t *testing.T) {
 		"it is reworded": {
 			object(body(id)), "{definitions: {A: {allOf: [" + id + "]}}, properties: {" + body(ref("A")) + "}}", "",
 		},
-		"it is gained":           {"{type: string}", "{type: string, contentSchema: " + id + "}", "encoding-changed breaks/safe"},
-		"it is lost":             {"{type: string, contentSchema: " + id + "}", "{type: string}", "encoding-changed safe/breaks"},
+		"it is gained":           {"{}", "{contentSchema: " + id + "}", "encoding-changed breaks/safe"},
+		"it is lost":             {"{contentSchema: " + id + "}", "{}", "encoding-changed safe/breaks"},
 		"an empty one is gained": {"{type: string}", "{type: string, contentSchema: {title: any}}", ""},
 		"an object becomes a union": {
-			kinds("a, b", body(id)), "{oneOf: [" + kinds("a", body(id)) + ", " + kinds("b", body(numericID)) + "]}", retyped,
+			kinds("a, b", body(id)),
+			"{oneOf: [" + kinds("a", body(id)) + ", " + kinds("b", body(numericID)) + "]}", retyped,
 		},
 		"an object becomes an equal union": {
 			kinds("a, b", body(id)),
@@ -46,7 +47,8 @@ func TestContentIsComparedAsASchema(t *testing.T) {
 			"field-added n safe/safe",
 		},
 		"two parts become one": {
-			"{allOf: [" + holding(id) + ", " + holding(total) + "]}", holding("{allOf: [" + id + ", " + total + "]}"), "",
+			"{allOf: [" + holding(id) + ", " + holding(total) + "]}",
+			holding("{allOf: [" + id + ", " + total + "]}"), "",
 		},
 		"content inside content": {
 			object(body(object("raw: " + holding(id)))), object(body(object("raw: " + holding(numericID)))),
@@ -57,7 +59,8 @@ func TestContentIsComparedAsASchema(t *testing.T) {
 			"field-retyped id breaks/breaks",
 		},
 		"under contains": {
-			"{contains: " + holding(id) + "}", "{contains: " + holding(numericID) + "}", "field-retyped *.id breaks/breaks",
+			"{contains: " + holding(id) + "}", "{contains: " + holding(numericID) + "}",
+			"field-retyped *.id breaks/breaks",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -71,7 +74,8 @@ func TestContentIsComparedAsASchema(t *testing.T) {
 
 func TestABreakInContentQuotesWhatTheStringHolds(t *testing.T) {
 	changes := compiled(t, holding("{enum: [1]}")).Compare(compiled(t, holding("{enum: [1, 2]}")), openModel)
-	if len(changes) != 1 || changes[0].Forward.Prove != nil || !strings.Contains(changes[0].Forward.Reason, "may hold 2,") {
+	if len(changes) != 1 || changes[0].Forward.Prove != nil ||
+		!strings.Contains(changes[0].Forward.Reason, "may hold 2,") {
 		t.Errorf("got %+v", changes)
 	}
 }
@@ -83,7 +87,10 @@ func TestAnnotationsInEveryPlace(t *testing.T) {
 		{`{allOf: [{default: 1}<|, {default: 2}>]}`, ": default 1 > default 2"},
 		{`{allOf: [<{default: 1}, {default: 2}|{default: 2}, {default: 1}, {type: integer}>]}`, ""},
 		{`{default: 1, allOf: [{default: <2|3>}]}`, ""},
-		{`{<contentEncoding: hex, |>anyOf: [{maxLength: 1, contentEncoding: hex}, {minLength: 2}]}`, `: contentEncoding "hex" >`},
+		{
+			`{<contentEncoding: hex, |>anyOf: [{maxLength: 1, contentEncoding: hex}, {minLength: 2}]}`,
+			`: contentEncoding "hex" >`,
+		},
 		{`{if: {contentEncoding: <base64|hex>}, then: {}}`, ": " + encoded},
 		{`{additionalProperties: {contentEncoding: <base64|hex>}}`, "*: " + encoded},
 		{`{patternProperties: {"<^a|^[a]>": {contentEncoding: <base64|hex>}}}`, "*: " + encoded},

@@ -105,10 +105,11 @@ func (p *emptinessProof) requiredField(v view, conflict []demand, path []string)
 func closedOut(v view, closing demand, required *syntax.Node, path []string) *cause {
 	if len(v.fields().byName[required.Text].nodes) == 0 {
 		declared := closing.owner.get(kwProperties).value().Names()
+		question := suggest.DidYouMean(required.Text, declared)
 		return &cause{
 			at:   required,
 			text: fmt.Sprintf("%s is required and not declared, so %s forbids it", subjectOf(path), closing.at.Name),
-			help: cmp.Or(suggest.DidYouMean(required.Text, declared), "declare it under properties, or stop requiring it"),
+			help: cmp.Or(question, "declare it under properties, or stop requiring it"),
 		}
 	}
 	return &cause{

@@ -12,7 +12,8 @@ import (
 )
 
 func closedWith(name, schema string) string {
-	return "{type: object, additionalProperties: false, required: [" + name + "], properties: {" + name + ": " + schema + "}}"
+	return "{type: object, additionalProperties: false, required: [" + name + "], " +
+		"properties: {" + name + ": " + schema + "}}"
 }
 
 func TestContradictions(t *testing.T) {
@@ -61,7 +62,8 @@ func TestContradictions(t *testing.T) {
 		if c.want == "" && len(problems) == 0 {
 			continue
 		}
-		if len(problems) != 1 || problems[0].Subject != c.at+" empty" || !strings.Contains(problems[0].Message, c.want) {
+		if len(problems) != 1 || problems[0].Subject != c.at+" empty" ||
+			!strings.Contains(problems[0].Message, c.want) {
 			t.Errorf("%s: got %+v", abridged(c.schema), problems)
 		}
 	}
@@ -104,11 +106,12 @@ func TestASchemaIsReportedJustWhenItAcceptsNothing(t *testing.T) {
 func TestFieldsOfASchemaThatAcceptsNothingAreGuarded(t *testing.T) {
 	beside := func(part string) string { return "{allOf: [" + closedWith("id", "{}") + ", " + part + "]}" }
 	for schema, want := range map[string]string{
-		beside(closedWith("a", "{type: <string|integer>}")):                          "field-retyped a safe/safe",
-		beside(closedWith("a", closedWith("b", "{maximum: <2|1>}"))):                 "values-narrowed a.b safe/safe",
-		beside(closedWith("a", "{enum: [x<|, y>]}")):                                 "values-widened a safe/safe",
-		beside("{required: [a<|, b>], properties: {a: {}, b: {}}}"):                  "field-requiredness b safe/safe",
-		beside("{required: [a<|, b>], properties: {a: {}<|, b: {}>}}"):               "required-field-added b safe/safe",
+		beside(closedWith("a", "{type: <string|integer>}")):            "field-retyped a safe/safe",
+		beside(closedWith("a", closedWith("b", "{maximum: <2|1>}"))):   "values-narrowed a.b safe/safe",
+		beside(closedWith("a", "{enum: [x<|, y>]}")):                   "values-widened a safe/safe",
+		beside("{required: [a<|, b>], properties: {a: {}, b: {}}}"):    "field-requiredness b safe/safe",
+		beside("{required: [a<|, b>], properties: {a: {}<|, b: {}>}}"): "required-field-added b safe/safe",
+
 		beside(closedWith("a", "{type: integer, <minimum: 1|exclusiveMinimum: 0>}")): "",
 
 		"{properties: {p: " + beside(closedWith("a", "{type: <string|integer>}")) + "}}": "field-retyped p.a safe/safe",

@@ -34,7 +34,8 @@ func (c *comparison) compareStated(v contract.Pair[view], s *spot) {
 			c.noteAnnotation(s, defaultEdit(k, s))
 		}
 	}
-	encodings := slices.Concat(differing(annotations(v, kwContentEncoding)), differing(annotations(v, kwContentMediaType)))
+	encodings := differing(annotations(v, kwContentEncoding))
+	encodings = append(encodings, differing(annotations(v, kwContentMediaType))...)
 	contents := annotations(v, kwContentSchema)
 	if slices.ContainsFunc(v[:], view.hasChoice) && len(differing(contents)) > 0 {
 		contents = contract.Pair[[]*keyword]{} // which of them to hold against which depends on the branch
@@ -146,9 +147,10 @@ func annotationValue(k *keyword) string {
 
 func annotationEdit(kind contract.ChangeKind, k contract.Pair[*keyword], s *spot) *edit {
 	was, now := k[contract.Old], k[contract.New]
+	name := cmp.Or(was, now).at.Name
 	return &edit{at: contract.Both(k, (*keyword).value), judged: true, Change: contract.Change{
 		Kind: kind, Path: s.path, Before: keywordText(was), After: keywordText(now),
-		Summary: describeChange(cmp.Or(was, now).at.Name, subjectOf(s.path), shownAnnotation(was), shownAnnotation(now)),
+		Summary: describeChange(name, subjectOf(s.path), shownAnnotation(was), shownAnnotation(now)),
 	}}
 }
 

@@ -151,7 +151,9 @@ func (c *comparison) typesAndTags(v, around view) solver.Formula {
 		field := viewOf(sub)
 		_, list := valueList(field, 0)
 		if list != nil {
-			tag := keywordsWhere(field.nodes, func(k *keyword) bool { return k.id == kwConst || k.id == kwEnum || k.at == list })
+			tag := keywordsWhere(field.nodes, func(k *keyword) bool {
+				return k.id == kwConst || k.id == kwEnum || k.at == list
+			})
 			parts = append(parts, c.Property(sub.name(), c.asserted(tag)))
 			if v.requires(sub.name()) || around.requires(sub.name()) {
 				parts = append(parts, c.Required(sub.name()))

@@ -25,6 +25,21 @@ func (t *lowerer) overlap(branches []*node) solver.Formula {
 	return solver.Nothing
 }
 
+// tags returns the values, in canonical form, of each field that has a closed list of them.
+func (v view) tags() map[string][]string {
+	tags := map[string][]string{}
+	for _, sub := range v.subs(kwProperties) {
+		if tags[sub.name()] != nil {
+			continue
+		}
+		values, _ := valueList(viewOf(sub), 0)
+		for _, value := range values {
+			tags[sub.name()] = append(tags[sub.name()], solver.Canonical(value.Value()))
+		}
+	}
+	return tags
+}
+
 // commonTag finds a field for which no two branches allow the same value.
 func commonTag(branches []*node) (string, bool) {
 	tags := make([]map[string][]string, len(branches))

@@ -252,21 +252,6 @@ func (v view) fields() fieldSet {
 	return set
 }
 
-// tags returns the values, in canonical form, of each field that has a closed list of them.
-func (v view) tags() map[string][]string {
-	tags := map[string][]string{}
-	for _, sub := range v.subs(kwProperties) {
-		if tags[sub.name()] != nil {
-			continue
-		}
-		values, _ := valueList(viewOf(sub), 0)
-		for _, value := range values {
-			tags[sub.name()] = append(tags[sub.name()], solver.Canonical(value.Value()))
-		}
-	}
-	return tags
-}
-
 // tupleLength returns the number of leading items that have schemas of their own.
 func (v view) tupleLength() (length int) {
 	for _, n := range v.nodes {

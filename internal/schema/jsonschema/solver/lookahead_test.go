@@ -13,7 +13,8 @@ import (
 // difference looks for a string that one pattern matches and another does not.
 func difference(matched, unmatched string) Result {
 	f := NewTable()
-	answer, _ := New(f).Solve(f.And(f.Types(contract.String), f.Matches(matched), f.Matches(unmatched).Not()), 1_500_000)
+	goal := f.And(f.Types(contract.String), f.Matches(matched), f.Matches(unmatched).Not())
+	answer, _ := New(f).Solve(goal, 1_500_000)
 	return answer
 }
 
@@ -42,7 +43,8 @@ func TestLookaheadsAreDecided(t *testing.T) {
 			}
 			some := difference(c.wide, c.narrow)
 			text, _ := some.Value.(string)
-			if some.Status != Found || !CompilePattern(c.wide).MatchString(text) || CompilePattern(c.narrow).MatchString(text) {
+			if some.Status != Found || !CompilePattern(c.wide).MatchString(text) ||
+				CompilePattern(c.narrow).MatchString(text) {
 				t.Errorf("got %+v", some)
 			}
 		})
@@ -93,7 +95,8 @@ func TestEnginesAgree(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		source := drawPattern(t, 2, []string{"(", "(?=", "(?!", "(?=", "(?!", "(?<=", "(?<!", `(a)?(?:\1`})
 		p, regular := compileIrregular(source), CompilePattern(source).Regular()
-		outer, inner := newAutomaton(p.outer(), NewEvaluator(unbounded)), newAutomaton(p.inner(), NewEvaluator(unbounded))
+		budget := NewEvaluator(unbounded)
+		outer, inner := newAutomaton(p.outer(), budget), newAutomaton(p.inner(), budget)
 		for _, text := range texts {
 			want, _ := p.backtracker().match(text, unbounded)
 			if outer.match(text) < want || inner.match(text) > want {

@@ -39,7 +39,8 @@ func TestPatternsAreReadAsECMAScript(t *testing.T) {
 			t.Errorf("%s: regular=%t", c.source, regular)
 		}
 	}
-	for _, source := range []string{"(", "(?=a", "(?=a))", "(?=a)[b", "(?=a)b**", "(?=a)b{2,1}", `\k<x>`, `(?=a)\`, "(?a)"} {
+	faulty := []string{"(", "(?=a", "(?=a))", "(?=a)[b", "(?=a)b**", "(?=a)b{2,1}", `\k<x>`, `(?=a)\`, "(?a)"}
+	for _, source := range faulty {
 		if solver.CompilePattern(source).Err() == nil {
 			t.Errorf("%s compiles", source)
 		}
