@@ -89,6 +89,10 @@ func judge(change *diff.Change, options *Options) *edit {
 	unproven := driftRules.Find(string(contract.Undecided))
 	e.rule = cmp.Or(driftRules.Find(string(change.Kind)), unproven)
 	usual := diff.AdditiveOutcome(change.Kind)
+	if usual == diff.Pass && e.outcome != diff.Unproven && change.Backward.Verdict == contract.Safe &&
+		change.Forward.Verdict == contract.Breaks {
+		e.rule = driftRules.Find(string(contract.ValuesWidened)) // an addition has no rule of its own
+	}
 	switch {
 	case e.outcome == diff.Unproven && usual == diff.Break: // a doubt weighs no more than the break would
 		e.severity = min(policy.Severity(unproven), policy.Severity(e.rule))

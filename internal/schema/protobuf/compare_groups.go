@@ -22,7 +22,9 @@ type groupComparison struct {
 }
 
 // newGroupComparison returns nil if neither message has a group.
-func (c *comparison) newGroupComparison(holders contract.Pair[named], kept []contract.Pair[member], t *trail) *groupComparison {
+func (c *comparison) newGroupComparison(
+	holders contract.Pair[named], kept []contract.Pair[member], t *trail,
+) *groupComparison {
 	if len(holders[contract.Old].rules.groups)+len(holders[contract.New].rules.groups) == 0 {
 		return nil
 	}

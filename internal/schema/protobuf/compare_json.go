@@ -18,7 +18,8 @@ const binaryLoss = "the JSON form stays the same, but whoever stores or relays t
 
 // breakAsJSON notes that the JSON form of what a side writes is not read.
 func (c *comparison) breakAsJSON(change *contract.Change, writer contract.Side, p probe, reason string) {
-	if effect := change.EffectOf(writer); effect.Verdict != contract.Breaks {
+	effect := change.EffectOf(writer)
+	if effect.Verdict != contract.Breaks {
 		p.asJSON = true
 		*effect = c.breaks(writer, p)
 		effect.Reason = reason
@@ -76,7 +77,8 @@ func (m member) wellKnownName() string {
 	if m.target.definition == nil {
 		return ""
 	}
-	if name, found := strings.CutPrefix(m.target.name, wellKnownPackage); found {
+	name, found := strings.CutPrefix(m.target.name, wellKnownPackage)
+	if found {
 		return name
 	}
 	return ""

@@ -169,7 +169,8 @@ func (f fieldComparison) noteRules(edit ruleEdit, questions ...question) {
 	change.Before, change.After = was.ruleContext(), now.ruleContext()
 	change.Summary = fmt.Sprintf("%s has the same rules, but they let other values through", was.title(f.holder))
 	if !slices.Equal(was.enumNumbers(), now.enumNumbers()) {
-		change.Summary = fmt.Sprintf("%s is held to the values of %s, which changed", was.title(f.holder), was.element().typeText())
+		enum := was.element().typeText()
+		change.Summary = fmt.Sprintf("%s is held to the values of %s, which changed", was.title(f.holder), enum)
 	}
 	f.add(change)
 }
@@ -224,8 +225,8 @@ func (m member) leadsToRules(seen map[*definition]bool) bool {
 		return m.unresolved()
 	}
 	seen[m.target.definition] = true
-	return len(m.target.rules.groups)+len(m.target.rules.opaque) > 0 ||
-		slices.ContainsFunc(m.target.members(), func(inner member) bool { return inner.rules != nil || inner.leadsToRules(seen) })
+	hasRules := func(inner member) bool { return inner.rules != nil || inner.leadsToRules(seen) }
+	return len(m.target.rules.groups)+len(m.target.rules.opaque) > 0 || slices.ContainsFunc(m.target.members(), hasRules)
 }
 
 func (f fieldComparison) sharedRules() map[string]bool {

@@ -97,7 +97,7 @@ func (f *file) markOfMethod(s *service, m method) contract.Deprecation {
 	return f.mark(m.deprecation).Within(f.markOfTopLevel(s.deprecation))
 }
 
-func (m member) mark() contract.Deprecation { return m.field.file.mark(m.deprecation) }
+func (m member) mark() contract.Deprecation { return m.file.mark(m.deprecation) }
 
 func (d *definition) mark() contract.Deprecation {
 	if !d.topLevel {

@@ -42,15 +42,22 @@ func refusesEdition2024(tree *ast.FileNode, err reporter.ErrorWithPos) bool {
 	return err.GetPosition().Offset == tree.NodeInfo(tree.Edition.Edition).Start().Offset
 }
 
-// checkImport reports what edition 2024 forbids of the import that comes next.
-func (b *builder) checkImport(n *ast.ImportNode, next fileImport) {
+// addImport reads an import, and reports what edition 2024 forbids of it.
+func (b *builder) addImport(n *ast.ImportNode) {
+	var modifier string
+	if n.Modifier != nil {
+		modifier = n.Modifier.Val
+	}
+	next := fileImport{path: n.Name.AsString(), at: b.span(n)}
+	next.public, next.optionsOnly = modifier == "public", modifier == "option"
 	subject := b.pkg + " import " + next.path
 	switch {
-	case n.Weak != nil && b.edition >= edition2024:
+	case modifier == "weak" && b.edition >= edition2024:
 		b.invalid(next.at, subject, "write `import option`", "edition 2024 has no weak imports")
 	case !next.optionsOnly && len(b.imports) > 0 && b.imports[len(b.imports)-1].optionsOnly:
 		b.invalid(next.at, subject, "move it up", "the import %q comes after an `import option`", next.path)
 	}
+	b.imports = append(b.imports, next)
 }
 
 // droppedOptions holds the first edition that lacks an option, and what replaces it.

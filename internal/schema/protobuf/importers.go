@@ -24,8 +24,10 @@ type importCheck struct {
 	sets contract.Pair[*Set]
 	// sameRoots is set when an import can lead elsewhere only if files of its name differ.
 	sameRoots bool
-	settled   map[string]bool
-	altered   map[sources]nameSet
+	// byValues is set when an enum with other values counts as altered, as it does under `defined_only`.
+	byValues bool
+	settled  map[string]bool
+	altered  map[sources]nameSet
 }
 
 func newImportCheck(sets contract.Pair[*Set]) *importCheck {
@@ -97,7 +99,7 @@ func (c *importCheck) alteredBy(files sources) nameSet {
 	switch own := c.isContract(files); {
 	case files == sources{}:
 	case own && !sameText(files):
-		names.addReshaped(c.units(files))
+		names.addReshaped(c.units(files), c.byValues)
 	case !own && (!sameText(files) || c.affects(files)):
 		for _, u := range c.units(files) {
 			names.addAll(u)
@@ -142,7 +144,7 @@ func (s nameSet) addAll(u *unit) {
 }
 
 // addReshaped adds the types whose change bears on other files in a way that their own does not show.
-func (s nameSet) addReshaped(units contract.Pair[*unit]) {
+func (s nameSet) addReshaped(units contract.Pair[*unit], byValues bool) {
 	if units[contract.Old].gap != nil || units[contract.New].gap != nil {
 		return // that is reported
 	}
@@ -150,7 +152,8 @@ func (s nameSet) addReshaped(units contract.Pair[*unit]) {
 		for _, d := range units[side].types {
 			other := units[side.Other()].symbols[d.name]
 			if !d.mapEntry && (other == nil || d.isEnum != other.isEnum || d.closed != other.closed || !slices.Equal(d.extensible, other.extensible) ||
-				!slices.Equal(d.numbers(), other.numbers())) {
+				d.isEnum && d.values[0].number != other.values[0].number ||
+				byValues && !slices.Equal(d.numbers(), other.numbers())) {
 				s.add(d.name)
 			}
 		}

@@ -109,10 +109,7 @@ func (b *builder) build() {
 		case *ast.PackageNode:
 			b.pkgAt = b.span(n)
 		case *ast.ImportNode:
-			imported := fileImport{path: n.Name.AsString(), public: n.Public != nil, at: b.span(n)}
-			imported.optionsOnly = n.Modifier != nil && n.Modifier.Val == "option"
-			b.checkImport(n, imported)
-			b.imports = append(b.imports, imported)
+			b.addImport(n)
 		}
 	}
 	b.deprecation = b.deprecationOf(d.GetOptions(), nil)

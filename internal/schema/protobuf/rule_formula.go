@@ -134,7 +134,8 @@ func (s *ruleSet) skipsNested() bool {
 	if s == nil {
 		return false
 	}
-	return s.skipsMessage || s.exempt == exemptAlways || s.elements["items"].skipsNested() || s.elements["values"].skipsNested()
+	return s.skipsMessage || s.exempt == exemptAlways ||
+		s.elements["items"].skipsNested() || s.elements["values"].skipsNested()
 }
 
 // element returns the values of a map, and any other field as it is.

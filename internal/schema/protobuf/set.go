@@ -1,6 +1,7 @@
 package protobuf
 
 import (
+	"bytes"
 	"maps"
 	"slices"
 	"strings"
@@ -54,7 +55,8 @@ func (l *Library) Imports(source *syntax.File) (paths []string) {
 func (s *Set) Compare(other contract.TypeSet) []contract.FileChanges {
 	newer := other.(*Set)
 	sets := contract.Pair[*Set]{s, newer}
-	imports := newImportCheck(sets)
+	imports, enums := newImportCheck(sets), newImportCheck(sets)
+	enums.byValues = true
 	var pairs []sources
 	var lone contract.Pair[[]*syntax.File]
 	for _, key := range slices.Sorted(maps.Keys(s.files)) {
@@ -62,6 +64,8 @@ func (s *Set) Compare(other contract.TypeSet) []contract.FileChanges {
 		case files[contract.New] == nil:
 			lone[contract.Old] = append(lone[contract.Old], files[contract.Old])
 		case !sameText(files) || imports.affects(files):
+			pairs = append(pairs, files)
+		case bytes.Contains(files[contract.Old].Source.Text, []byte("defined_only")) && enums.affects(files):
 			pairs = append(pairs, files)
 		}
 	}
