@@ -32,7 +32,8 @@ it while its JSON form and generated code do not.`),
 another scale, a timestamp in another unit.`),
 	driftRule(contract.FieldRequiredness, "No field becomes required or optional.",
 		`Made required, it rejects the messages that are already on the topic. Made optional, it fails the
-consumers that count on it. compatibility.allow: [made-optional] turns the second into a warning.`),
+consumers that count on it. compatibility.allow: [made-optional] turns the second into a warning. An Avro
+field that loses its default becomes required.`),
 	driftRule(contract.RequiredFieldAdded, "No required field is added.",
 		`The messages that are already on the topic lack it, and so do those of producers that are not yet
 updated. In Avro, a field without a default is required.`),
@@ -52,9 +53,9 @@ into the wrong fields.`),
 	driftRule(contract.TypeRemoved, "No top-level protobuf type, service or rpc is removed.",
 		`Other repositories may use it. Moving it to another file of the same package is no change. One that
 is deprecated, or whose file is, may go once nothing uses it.`),
-	driftRule(contract.TypeRenamed, "No Avro named type, protobuf package or payload message changes its full name.",
+	driftRule(contract.TypeRenamed, "No Avro named type or protocol, protobuf package or payload message changes its full name.",
 		`Avro resolves records, enums and fixed types by name, and registry subjects and Any values hold it.`),
-	driftRule(contract.RPCChanged, "No rpc changes its request, response, streaming or idempotency.",
+	driftRule(contract.RPCChanged, "No rpc changes its request, response, streaming or idempotency, and no Avro message becomes one-way.",
 		`Clients that were built against the old signature keep calling it that way.`),
 	driftRule(contract.TopicRemoved, "No topic is removed or given another address.",
 		`Its consumers are cut off. Add the new topic beside it and publish to both, mark the old channel
