@@ -154,6 +154,7 @@ func (n *node) add(k keyword) {
 	for _, sub := range k.subs {
 		n.cyclic = n.cyclic || sub.cyclic || !sub.done
 		n.annotated = n.annotated || sub.annotated
+		n.marked = n.marked || sub.marked
 	}
 	n.annotated = n.annotated || slices.Contains(searchedAnnotations, k.id)
 	n.keywords = append(n.keywords, k)
@@ -163,6 +164,7 @@ func (n *node) finish() *node {
 	if !n.cyclic {
 		n.hash = n.hashWith((*node).digest)
 	}
+	n.marked = n.marked || n.at.Deprecation().Marked()
 	n.done = true
 	return n
 }

@@ -9,7 +9,7 @@ import (
 // A schema that extends a deprecated one is not deprecated itself.
 func deprecationOf(declarations ...*node) contract.Deprecation {
 	for _, n := range declarations {
-		for hops := 0; n != nil && hops < syntax.MaxDepth; hops++ {
+		for hops := 0; n != nil && (n.marked || n.cyclic) && hops < syntax.MaxDepth; hops++ {
 			mark := n.at.Deprecation()
 			if mark.Marked() {
 				return mark
@@ -36,6 +36,9 @@ func (n *node) standsFor() *node {
 }
 
 func hasDeprecations(root *node) (found bool) {
-	root.reach(map[*node]bool{}, func(n *node) { found = found || n.at.Deprecation().Marked() })
+	if root.marked || !root.cyclic {
+		return root.marked
+	}
+	root.reach(map[*node]bool{}, func(n *node) { found = found || n.marked })
 	return found
 }

@@ -22,7 +22,9 @@ type node struct {
 	done   bool
 	// annotated is set when a default or an encoding can be reached from here without closing a cycle.
 	annotated bool
-	hash      uint64
+	// marked says the same of a deprecation.
+	marked bool
+	hash   uint64
 }
 
 func (n *node) name() string { return n.at.Name }

@@ -78,8 +78,11 @@ type Exclusion struct {
 // Excluded returns why buf leaves a file out. The nearest config with a module around the file
 // decides. A file that is in no module is not buf's to exclude.
 func (l *Library) Excluded(name string) Exclusion {
-	for folder := name; folder != "."; {
+	for folder := name; folder != "." && len(l.moduleFolders()) > 0; {
 		folder = path.Dir(folder)
+		if !l.moduleFolders()[folder] {
+			continue
+		}
 		modules := slices.DeleteFunc(slices.Clone(l.modulesOf(path.Join(folder, bufModuleConfig))), func(m module) bool {
 			return !isIn(m.root, name)
 		})
@@ -88,6 +91,16 @@ func (l *Library) Excluded(name string) Exclusion {
 		}
 	}
 	return Exclusion{}
+}
+
+func (l *Library) findModuleFolders() map[string]bool {
+	folders := map[string]bool{}
+	for _, name := range l.tree.Paths() {
+		if path.Base(name) == bufModuleConfig {
+			folders[path.Dir(name)] = true
+		}
+	}
+	return folders
 }
 
 // exclusionBy leaves a file out only if all its modules do. They may share a root and divide its files.

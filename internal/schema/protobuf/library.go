@@ -27,28 +27,34 @@ type Cache struct {
 // Library is the .proto files of one revision, parsed as they are needed. It is safe for
 // concurrent use.
 type Library struct {
-	tree    *syntax.Tree
-	cache   *Cache
-	roots   []string
-	units   parallel.Memo[*syntax.File, *unit]
-	buf     parallel.Memo[string, []module]
-	scans   parallel.Memo[*syntax.File, []fileImport]
-	places  parallel.Memo[string, []string]
-	located parallel.Memo[[2]string, *syntax.File]
-	byBase  func() map[string][]string
+	tree  *syntax.Tree
+	cache *Cache
+	roots []string
+	units parallel.Memo[*syntax.File, *unit]
+	buf   parallel.Memo[string, []module]
+	// moduleFolders holds the folders that have a buf.yaml.
+	moduleFolders func() map[string]bool
+	scans         parallel.Memo[*syntax.File, []fileImport]
+	places        parallel.Memo[string, []string]
+	located       parallel.Memo[[2]string, *syntax.File]
+	byBase        func() map[string][]string
 }
 
 // NewLibrary returns the library of a tree. Roots are the import roots that the config names.
 func NewLibrary(tree *syntax.Tree, cache *Cache, roots []string) *Library {
-	return &Library{tree: tree, cache: cache, roots: roots, byBase: sync.OnceValue(func() map[string][]string {
-		index := map[string][]string{}
-		for _, name := range tree.Paths() {
-			if syntax.Extension(name) == ".proto" || IsBufConfig(name) {
-				index[path.Base(name)] = append(index[path.Base(name)], name)
-			}
+	l := &Library{tree: tree, cache: cache, roots: roots}
+	l.byBase, l.moduleFolders = sync.OnceValue(l.indexByBase), sync.OnceValue(l.findModuleFolders)
+	return l
+}
+
+func (l *Library) indexByBase() map[string][]string {
+	index := map[string][]string{}
+	for _, name := range l.tree.Paths() {
+		if syntax.Extension(name) == ".proto" || IsBufConfig(name) {
+			index[path.Base(name)] = append(index[path.Base(name)], name)
 		}
-		return index
-	})}
+	}
+	return index
 }
 
 func (l *Library) unit(source *syntax.File) *unit {
