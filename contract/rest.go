@@ -10,6 +10,10 @@ type RESTDocument struct {
 	NamedAsContract bool
 	// Routes are its paths, webhooks and callbacks.
 	Routes []Text
+	// FullPaths holds what a path comes to after the path of each of its servers.
+	FullPaths map[Text][]string
+	// Gaps are the parts that cannot be read and may hold more routes, each with its Cause.
+	Gaps []Gap
 	// Bodies, if set, loads the request bodies of some routes. That takes time, so ask once, and
 	// only for those that matter. A body that surely has no field that is sought is left out.
 	Bodies func(routes []Text, sought func(field string) bool) map[Text][]RequestBody

@@ -19,9 +19,12 @@ a topic of the catalog, or when one shares a word with a topic and takes its pay
 as POST /v1/telemetry does for fleet.telemetry.v1. Other REST APIs are left alone.
 
 A body is the payload when it has the same fields, in whichever schema language: by itself, in a list, or
-as the data of an envelope. A request that lacks the event's ID is not, and neither is one with little but
-common fields such as id, name and status. Words such as v1, api and events do not count. A body that
-might be a payload and cannot be read is reported as unchecked.`,
+as the data of an envelope. A request that lacks the entity's ID is not, whether the event has that in its
+data or beside it, and a readOnly field is no part of a request. Neither is a body with little but common
+fields such as id, name and status.
+
+A path counts with the path of its server, or with basePath. Words such as v1, api and events do not count.
+A document, a section of routes, or a body that might be a payload is reported as unchecked if it cannot be read.`,
 	Run: checkBrokerProtocol,
 }
 

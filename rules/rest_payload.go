@@ -12,7 +12,7 @@ import (
 var commonFields = wordSet(`id uuid key name title description type kind status state code reason message text value
 	data payload items count total enabled active email url tags metadata meta version source subject schema time date
 	timestamp createdat updatedat publishedat occurredat sentat eventid eventtype eventtime messageid correlationid
-	causationid traceid requestid batchid tenantid specversion datacontenttype dataschema`)
+	causationid traceid spanid schemaid producerid requestid batchid tenantid specversion datacontenttype dataschema`)
 
 // fieldKey is equal for the spellings of a field's name in different languages.
 func fieldKey(name string) string {
@@ -66,6 +66,25 @@ func dataOf(shape *contract.Shape) (data []*contract.Shape) {
 		}
 	}
 	return data
+}
+
+// wholeDataOf is dataOf for an event. Where the entity's ID stands only beside the data, the data is no
+// more than what a client asks for, and does not stand for the event.
+func wholeDataOf(event *contract.Shape) []*contract.Shape {
+	return slices.DeleteFunc(dataOf(event), func(data *contract.Shape) bool {
+		return slices.ContainsFunc(event.Fields, func(f *contract.Field) bool {
+			return isEntityID(f, event) && data.Find(f.Name) == nil && data.Find("id") == nil
+		})
+	})
+}
+
+// isEntityID takes a plain id for the event's own, unless the event has another.
+func isEntityID(f *contract.Field, event *contract.Shape) bool {
+	if fieldKey(f.Name) == "id" {
+		return event.Find("eventId") != nil || event.Find("messageId") != nil
+	}
+	words := split(f.Name)
+	return len(words) > 1 && words[len(words)-1] == "id" && !commonFields[fieldKey(f.Name)]
 }
 
 // dataOrBatchOf is dataOf for a request, which may also wrap a list and say nothing else of its own.

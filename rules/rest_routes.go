@@ -2,6 +2,7 @@ package rules
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -57,25 +58,57 @@ func (c *restCheck) checkDocument(document *contract.RESTDocument) {
 		c.ReportFile(document.Path, f, "openapi "+document.Title)
 		return
 	}
+	c.reportGaps(document)
 	var suspects []contract.Text
+	var names []string
 	for _, route := range document.Routes {
-		topic := topicBehind(c.Head, route.Value)
-		isOn := c.Options.For("", route.File()).Severity(c.rule) != finding.Off
+		name, topic := c.namedAfter(namesOf(document, route))
 		switch {
 		case topic != nil:
-			f := finding.At(route, "%q presents the topic %s as an HTTP endpoint", route.Value, topic.Name())
+			f := finding.At(route, "%q presents the topic %s as an HTTP endpoint", name, topic.Name())
 			c.reportRoute(document.Path, route, topic, f)
-		case isOn && len(c.namesakes(route)) > 0:
-			suspects = append(suspects, route)
+		case c.isOn(route.File()) && len(c.namesakes(namesOf(document, route)...)) > 0:
+			suspects, names = append(suspects, route), append(names, namesOf(document, route)...)
 		}
 	}
 	if len(suspects) == 0 || document.Bodies == nil {
 		return
 	}
-	bodies := document.Bodies(suspects, c.fieldsSoughtIn(suspects))
+	bodies := document.Bodies(suspects, c.fieldsSoughtIn(names))
 	for _, route := range suspects {
 		c.checkBodies(document, route, bodies[route])
 	}
+}
+
+func (c *restCheck) isOn(file string) bool {
+	return c.Options.For("", file).Severity(c.rule) != finding.Off
+}
+
+// reportGaps is silent where there is no topic that a gap could hide.
+func (c *restCheck) reportGaps(document *contract.RESTDocument) {
+	for _, gap := range document.Gaps {
+		if c.isOn(gap.File()) && len(c.Head.Topics()) > 0 {
+			f := finding.At(gap, "whether this OpenAPI document presents a topic is not checked: %s", gap.Cause)
+			f.Help = "mend it, or leave the file out with `exclude` in .contract-gate.yaml"
+			c.unread.ReportFile(document.Path, f, "routes of "+path.Base(document.Path)+" "+gap.What)
+		}
+	}
+}
+
+// namesOf returns a route as it is written, and as clients call it.
+func namesOf(document *contract.RESTDocument, route contract.Text) []string {
+	return append([]string{route.Value}, document.FullPaths[route]...)
+}
+
+// namedAfter returns the first of a route's names that is a topic's, and that topic.
+func (c *restCheck) namedAfter(names []string) (string, *contract.Channel) {
+	for _, name := range names {
+		topic := topicBehind(c.Head, name)
+		if topic != nil {
+			return name, topic
+		}
+	}
+	return "", nil
 }
 
 func (c *restCheck) reportRoute(file string, route contract.Text, topic *contract.Channel, f finding.Finding) {
@@ -102,9 +135,9 @@ func topicBehind(catalog *contract.Catalog, route string) *contract.Channel {
 	return nil
 }
 
-// namesakes returns, for each word that a route shares with some topics, their channels.
-func (c *restCheck) namesakes(route contract.Text) (channels [][]*contract.Channel) {
-	for _, word := range wordsOf(route.Value) {
+// namesakes returns, for each word that a route's names share with some topics, their channels.
+func (c *restCheck) namesakes(names ...string) (channels [][]*contract.Channel) {
+	for _, word := range wordsOf(names...) {
 		if len(c.byWord()[word]) > 0 {
 			channels = append(channels, c.byWord()[word])
 		}
@@ -114,14 +147,9 @@ func (c *restCheck) namesakes(route contract.Text) (channels [][]*contract.Chann
 
 // fieldsSoughtIn returns a test for the fields of which a body has at least one, if it is the payload
 // of a topic that shares a word with one of some routes.
-func (c *restCheck) fieldsSoughtIn(routes []contract.Text) func(field string) bool {
-	words, keys := map[string]bool{}, map[string]bool{}
-	for _, route := range routes {
-		for _, word := range wordsOf(route.Value) {
-			words[word] = true
-		}
-	}
-	for word := range words {
+func (c *restCheck) fieldsSoughtIn(routes []string) func(field string) bool {
+	keys := map[string]bool{}
+	for _, word := range wordsOf(routes...) {
 		for _, m := range contract.Messages(c.byWord()[word]) {
 			for _, payload := range c.payloadsOf(m) {
 				for _, f := range tellingFields(payload) {
@@ -138,14 +166,16 @@ func (c *restCheck) checkBodies(document *contract.RESTDocument, route contract.
 	if len(bodies) == 0 {
 		return
 	}
-	topics := slices.Concat(c.namesakes(route)...)
+	names := namesOf(document, route)
+	topics := slices.Concat(c.namesakes(names...)...)
+	name := names[slices.IndexFunc(names, func(name string) bool { return len(c.namesakes(name)) > 0 })]
 	var unread *contract.RequestBody
 	for _, body := range bodies {
 		contents := contentsOf(body.Shape, dataOrBatchOf)
 		topic := c.topicOf(contents, topics)
 		if topic != nil {
 			f := finding.At(route, "%s %q takes the payload of the topic %s, and so presents it as an HTTP endpoint",
-				body.Method, route.Value, topic.Name())
+				body.Method, name, topic.Name())
 			f.Relate(body, "the request body")
 			c.reportRoute(document.Path, route, topic, f)
 			return
@@ -156,7 +186,7 @@ func (c *restCheck) checkBodies(document *contract.RESTDocument, route contract.
 	}
 	if unread != nil {
 		f := finding.At(unread, "whether %q takes the payload of the topic %s is not checked: %s",
-			route.Value, topics[0].Name(), cmp.Or(unread.Refusal, "a $ref cannot be followed"))
+			name, topics[0].Name(), cmp.Or(unread.Refusal, "a $ref cannot be followed"))
 		f.Help = "correct the request body, or map the URL that it refers to with `refs` in .contract-gate.yaml"
 		c.unread.ReportFile(document.Path, f, "route "+route.Value)
 	}
@@ -179,7 +209,7 @@ func (c *restCheck) topicOf(contents []*contract.Shape, channels []*contract.Cha
 
 func (c *restCheck) payloadsOf(m *contract.Message) []*contract.Shape {
 	if c.payloads[m] == nil {
-		c.payloads[m] = contentsOf(m.Shape(contract.Payload), dataOf)
+		c.payloads[m] = contentsOf(m.Shape(contract.Payload), wholeDataOf)
 	}
 	return c.payloads[m]
 }

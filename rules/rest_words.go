@@ -52,9 +52,13 @@ func stem(word string) string {
 	return strings.TrimRight(word, "es")
 }
 
-// wordsOf returns the stems of what a route or a topic is named after, without its parameters.
-func wordsOf(name string) (words []string) {
-	for _, word := range split(contract.TemplateOf(name)) {
+// wordsOf returns the stems of what routes or topics are named after, without their parameters.
+func wordsOf(names ...string) (words []string) {
+	var all []string
+	for _, name := range names {
+		all = append(all, split(contract.TemplateOf(name))...)
+	}
+	for _, word := range all {
 		isEmptyWithout := func(ending string) bool { return emptyWords[strings.TrimSuffix(word, ending)] }
 		isEmpty := slices.ContainsFunc([]string{"", "s", "es"}, isEmptyWithout)
 		if !isEmpty && !isVersion(word) && len(stem(word)) > 1 {

@@ -39,6 +39,11 @@ func Of(side *project.Side, policies *rules.Options) *finding.Inventory {
 			skip(service.Path, "it declares no channel that can be read")
 		}
 	}
+	for _, document := range side.Own.REST {
+		if len(document.Gaps) > 0 {
+			skip(document.Path, "this OpenAPI document cannot be searched for topics: "+document.Gaps[0].Cause)
+		}
+	}
 	for _, skipped := range side.Own.Skipped() {
 		if !used[side.Revision.Label(skipped.Path)] {
 			skip(skipped.Path, skipped.Reason)

@@ -91,6 +91,7 @@ func classify(c *candidate) (kind, *contract.Language) {
 
 var (
 	statesVersion    = regexp.MustCompile(`(?m)(^|^\s*"|\{\s*")asyncapi["']?\s*:\s*["']?\d`)
+	statesOpenAPI    = regexp.MustCompile(`(?m)(^|^\s*"|\{\s*")(openapi|swagger)["']?\s*:\s*["']?[23]\.\d`)
 	statesPayload    = regexp.MustCompile(`(?m)^payload:`)
 	statesEncoding   = regexp.MustCompile(`(?m)^(contentType|schemaFormat):`)
 	startsAsContract = regexp.MustCompile(`^(\s*(#.*|---)\r?\n)*\s*(asyncapi|\$schema|\$id):`)
@@ -136,6 +137,8 @@ func classifyText(c *candidate) kind {
 		return messageFile
 	case c.named || c.listed:
 		return asyncAPIDocument
+	case statesOpenAPI.Match(file.Source.Text):
+		return restDocument
 	case inSchemasFolder(c.path) && (file.Mentions("properties") || file.Mentions("$schema") || file.IsLFSPointer()):
 		return schemaFile
 	}

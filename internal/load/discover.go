@@ -230,11 +230,20 @@ func (l *loader) shortlist(candidates []*candidate) []*candidate {
 	})
 	owners := map[*syntax.File]*candidate{}
 	for _, c := range candidates {
-		if c.file != nil && (owners[c.file] == nil || c.path == c.file.Path) {
+		if c.file != nil && (owners[c.file] == nil || l.goesBefore(c, owners[c.file])) {
 			owners[c.file] = c
 		}
 	}
 	return slices.DeleteFunc(candidates, func(c *candidate) bool { return c.file == nil || owners[c.file] != c })
+}
+
+// goesBefore chooses between two paths of one file: a guarded one, since an exemption must not spread,
+// and then the file's own.
+func (l *loader) goesBefore(c, other *candidate) bool {
+	if l.Exempt != nil && l.Exempt(c.path) != l.Exempt(other.path) {
+		return l.Exempt(other.path)
+	}
+	return c.path == c.file.Path
 }
 
 // expected reports whether a file's name, or its being named, already speaks for a contract.

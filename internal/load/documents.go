@@ -15,6 +15,8 @@ import (
 type document struct {
 	asyncapi.Document
 	file *syntax.File
+	// path is the one that it is guarded under, which may be a link to the file.
+	path string
 	// content holds a library's components.
 	content *contract.Content
 }
@@ -29,10 +31,10 @@ func (l *loader) loadDocuments(found []*candidate, catalog *contract.Catalog) []
 	var keys []shelfKey
 	var roots []*syntax.Node
 	for _, c := range ofKind(found, asyncAPIDocument) {
-		key := shelfKey{c.file, l.keyOf(c.path)}
+		key := shelfKey{c.file, [2]string{c.path, l.keyOf(c.path)}}
 		d, cached := l.cache.documents.find(l, key)
 		if !cached {
-			d = &document{file: c.file}
+			d = &document{file: c.file, path: c.path}
 			root, failure := l.tree.Parse(c.file)
 			if failure == nil && root.Get("asyncapi") == nil {
 				failure = &syntax.Error{Origin: c.file.Source.Start(), Message: contract.NoVersion}
@@ -51,7 +53,7 @@ func (l *loader) loadDocuments(found []*candidate, catalog *contract.Catalog) []
 	for i, loaded := range l.asyncapi.Load(roots) {
 		d := fresh[i]
 		d.Document, d.content = loaded, &contract.Content{Definitions: loaded.Service.Components}
-		d.Service.Key = keys[i].as.(string)
+		d.Service.Path, d.Service.Key = d.path, l.keyOf(d.path)
 		l.cache.documents.keep(l, keys[i], d, d.Reader)
 	}
 	for _, d := range documents {
@@ -94,7 +96,11 @@ func (l *loader) mayReferTo(from *syntax.File) (files []*syntax.File) {
 
 func (l *loader) loadREST(found []*candidate) []*contract.RESTDocument {
 	return parallel.Map(ofKind(found, restDocument), func(c *candidate) *contract.RESTDocument {
-		root, _ := c.file.Parse() // it was classified by its content
+		root, failure := l.tree.Parse(c.file)
+		if failure != nil {
+			gap := contract.Gap{Origin: failure.Origin, Cause: failure.Message}
+			return &contract.RESTDocument{Origin: gap.Origin, Path: c.path, Gaps: []contract.Gap{gap}}
+		}
 		rest := openapi.Read(l.tree, l.schemas, root)
 		rest.Path, rest.NamedAsContract = c.path, c.named || c.listed
 		return rest

@@ -146,6 +146,9 @@ func (e *excerpt) schema(n *syntax.Node, depth int) any {
 	if n.Get("required").Is(syntax.List) {
 		outline["required"] = n.Get("required").Scalars()
 	}
+	if n.Get("readOnly").True() {
+		outline["readOnly"] = true
+	}
 	if n.Get("properties") != nil {
 		field := func(member *syntax.Node) any { return e.schema(member, depth+1) }
 		outline["properties"] = eachMember(n.Get("properties"), field)

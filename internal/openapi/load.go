@@ -20,6 +20,7 @@ import (
 // request is a route's operation that may have a body.
 type request struct {
 	route           contract.Text
+	method          string
 	item, operation *syntax.Node
 }
 
@@ -31,18 +32,23 @@ func (d *document) bodies(routes []contract.Text, sought func(field string) bool
 	s := newSieve(d.tree, sought)
 	var requests []request
 	for _, route := range routes {
-		for _, entry := range d.items[route] {
-			item, gap := s.reader.Deref(entry)
+		follow := func(n *syntax.Node) *syntax.Node {
+			target, gap := s.reader.Deref(n)
 			if gap != nil {
 				found[route] = append(found[route], contract.RequestBody{Origin: gap.Origin, Shape: unreadShape()})
 			}
-			for _, operation := range operationsOf(item) {
+			return target
+		}
+		for _, entry := range d.items[route] {
+			item := follow(entry)
+			for _, method := range operationsOf(item) {
+				operation := follow(method)
 				holders := []*syntax.Node{operation.Get("requestBody")}
 				if d.swagger {
 					holders = []*syntax.Node{operation.Get("parameters"), item.Get("parameters")}
 				}
 				if s.keeps(holders...) {
-					requests = append(requests, request{route, item, operation})
+					requests = append(requests, request{route, method.Name, item, operation})
 				}
 			}
 		}
@@ -73,7 +79,7 @@ func (d *document) loadBodies(requests []request, found bodiesByRoute) {
 	}
 	shapes := newShapes(e)
 	for i, r := range requests {
-		body := contract.RequestBody{Origin: places[i], Method: strings.ToUpper(r.operation.Name)}
+		body := contract.RequestBody{Origin: places[i], Method: strings.ToUpper(r.method)}
 		switch {
 		case !body.Known():
 			continue

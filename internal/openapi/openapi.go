@@ -30,38 +30,67 @@ func Read(tree *syntax.Tree, schemas *schema.Library, root *syntax.Node) *contra
 		swagger: root.Get("openapi") == nil,
 		items:   map[contract.Text][]*syntax.Node{},
 	}
-	rest := &contract.RESTDocument{
-		Origin: cmp.Or(root.Get("openapi"), root.Get("swagger"), root).Place(),
-		Title:  root.At("info", "title").Scalar(),
-		Bodies: d.bodies,
+	s := &routeSearch{document: d, reader: syntax.NewReader(tree), rest: &contract.RESTDocument{
+		Origin:    cmp.Or(root.Get("openapi"), root.Get("swagger"), root).Place(),
+		Title:     root.At("info", "title").Scalar(),
+		FullPaths: map[contract.Text][]string{},
+		Bodies:    d.bodies,
+	}}
+	for _, item := range s.entriesOf(root.Get("paths")) {
+		s.add(item, []*syntax.Node{item})
+		s.rest.FullPaths[routeOf(item)] = s.fullPaths(root, item)
 	}
-	reader := syntax.NewReader(tree)
-	follow := func(n *syntax.Node) *syntax.Node {
-		target, _ := reader.Deref(n)
-		return cmp.Or(target, n)
+	for _, item := range slices.Concat(s.entriesOf(root.Get("webhooks")), s.entriesOf(root.Get("x-webhooks"))) {
+		s.add(item, []*syntax.Node{item})
 	}
-	var add func(named *syntax.Node, items []*syntax.Node)
-	add = func(named *syntax.Node, items []*syntax.Node) {
-		route := contract.Text{Origin: named.KeyPlace(), Value: named.Name}
-		if _, known := d.items[route]; known { // a callback may lead back to itself
-			return
-		}
-		d.items[route] = items
-		rest.Routes = append(rest.Routes, route)
-		for _, item := range items {
-			for _, operation := range operationsOf(follow(item)) {
-				for _, callback := range follow(operation.Get("callbacks")).Members() {
-					add(callback, itemsOf(follow(callback)))
-				}
+	return s.rest
+}
+
+// routeSearch collects the routes of a document.
+type routeSearch struct {
+	*document
+	reader *syntax.Reader
+	rest   *contract.RESTDocument
+}
+
+func routeOf(named *syntax.Node) contract.Text {
+	return contract.Text{Origin: named.KeyPlace(), Value: named.Name}
+}
+
+func (s *routeSearch) add(named *syntax.Node, items []*syntax.Node) {
+	route := routeOf(named)
+	if _, known := s.items[route]; known { // a callback may lead back to itself
+		return
+	}
+	s.items[route] = items
+	s.rest.Routes = append(s.rest.Routes, route)
+	for _, item := range items {
+		for _, operation := range operationsOf(s.follow(item)) {
+			for _, callback := range s.entriesOf(s.follow(operation).Get("callbacks")) {
+				s.add(callback, itemsOf(s.follow(callback)))
 			}
 		}
 	}
-	for _, section := range []string{"paths", "webhooks", "x-webhooks"} {
-		for _, item := range follow(root.Get(section)).Members() {
-			add(item, []*syntax.Node{item})
-		}
+}
+
+// follow returns a reference itself if it leads nowhere. Loading the route's bodies reports that.
+func (s *routeSearch) follow(n *syntax.Node) *syntax.Node {
+	target, _ := s.reader.Deref(n)
+	return cmp.Or(target, n)
+}
+
+// entriesOf returns the routes of a section: its own, and those that it refers to.
+func (s *routeSearch) entriesOf(section *syntax.Node) []*syntax.Node {
+	if section.Ref() == nil {
+		return section.Members()
 	}
-	return rest
+	target, gap := s.reader.Deref(section)
+	if gap != nil {
+		cause := "the $ref of " + section.Name + " cannot be followed"
+		s.rest.Gaps = append(s.rest.Gaps, contract.Gap{Origin: section.Ref().Place(), What: section.Name, Cause: cause})
+	}
+	isReference := func(n *syntax.Node) bool { return n == section.Ref() }
+	return slices.DeleteFunc(slices.Concat(section.Members(), target.Members()), isReference)
 }
 
 // itemsOf returns the path items of a callback. One that cannot be followed stands for them.

@@ -44,7 +44,7 @@ func (s *shapes) of(ref *openapi3.SchemaRef) *contract.Shape {
 	}
 	shape := contract.NewShape(contract.AnyJSON)
 	s.built[ref.Value] = shape
-	var required []string
+	var required, readOnly []string
 	fields := map[string]*contract.Field{}
 	for _, part := range partsOf(ref, map[*openapi3.Schema]bool{}) {
 		if part == nil {
@@ -52,8 +52,12 @@ func (s *shapes) of(ref *openapi3.SchemaRef) *contract.Shape {
 			continue
 		}
 		required = append(required, part.Required...)
+		readOnly = append(readOnly, readOnlyFields(part)...)
 		s.addFields(part, fields)
 		s.addRest(part, shape)
+	}
+	for _, name := range readOnly { // only a response has them
+		delete(fields, name)
 	}
 	for _, name := range sortedKeys(fields) {
 		fields[name].Required = fields[name].Required || slices.Contains(required, name)
@@ -75,6 +79,16 @@ func partsOf(ref *openapi3.SchemaRef, seen map[*openapi3.Schema]bool) []*openapi
 		}
 	}
 	return parts
+}
+
+func readOnlyFields(part *openapi3.Schema) (names []string) {
+	isReadOnly := func(each *openapi3.Schema) bool { return each != nil && each.ReadOnly }
+	for name, field := range part.Properties {
+		if field != nil && slices.ContainsFunc(partsOf(field, map[*openapi3.Schema]bool{}), isReadOnly) {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 func partName(part *openapi3.Schema) string {
