@@ -50,6 +50,8 @@ type Result struct {
 	Files []contract.Pair[*contract.File]
 	// Predecessors holds the document of the base that each of head's was.
 	Predecessors map[*contract.Service]*contract.Service
+	// NewVersions holds the files that this change adds to a series of versions which the base has.
+	NewVersions []NewVersion
 	// Hidden holds the documents of the base that head can no longer read.
 	Hidden map[*contract.Service]bool
 	// Ledger returns each promise of the base with its fate.
@@ -209,12 +211,13 @@ func (d *differ) run(steps []func()) *Result {
 		step()
 	}
 	d.runQueue()
-	d.compareNewVersions()
+	newVersions := d.compareNewVersions()
 	unclaimed := d.closeAccount()
 	return &Result{
 		Changes:      d.changes,
 		Files:        d.files,
 		Predecessors: d.lineage.predecessors,
+		NewVersions:  newVersions,
 		Hidden:       d.lineage.hidden,
 		Ledger:       d.ledger,
 		Unclaimed:    unclaimed,

@@ -19,17 +19,31 @@ type Previous struct {
 	Deleted bool
 }
 
+// NewVersion is a new file, with the version of the base that it follows, even across a major step.
+type NewVersion struct {
+	Paths contract.Pair[string]
+	// Follows is the base's file, and nil for a document.
+	Follows *contract.File
+}
+
 // compareNewVersions holds each new file against the previous version of its name.
-func (d *differ) compareNewVersions() {
+func (d *differ) compareNewVersions() (added []NewVersion) {
 	if d.VersionOf == nil {
-		return
+		return nil
 	}
 	earlier, current := d.shelfOf(d.base), d.shelfOf(d.head)
 	origins := d.originsOf(earlier, current)
 	available := current.with(deletedFrom(earlier, current, origins))
 	var steps []contract.Pair[*versioned]
 	for _, now := range current.all {
-		if !d.isNew(now, earlier) || now.exempt {
+		if !d.isNew(now, earlier) {
+			continue
+		}
+		last := earlier.lastBefore(now)
+		if last != nil && !last.isUnreadable() {
+			added = append(added, NewVersion{contract.Pair[string]{last.path, now.path}, last.file})
+		}
+		if now.exempt {
 			continue
 		}
 		origin := earlier.byKey[origins[now.key]]
@@ -42,6 +56,7 @@ func (d *differ) compareNewVersions() {
 		}
 	}
 	d.changes = append(d.changes, slices.Concat(parallel.Map(steps, d.compareStep)...)...)
+	return added
 }
 
 // isNew is false for a file that was there already, even if it was no contract.

@@ -99,6 +99,16 @@ func (s *shelf) before(now *versioned) (previous []*versioned) {
 	}
 }
 
+// lastBefore returns the highest version below one, or nil.
+func (s *shelf) lastBefore(now *versioned) *versioned {
+	series := s.bySeries[now.series]
+	end, _ := slices.BinarySearchFunc(series, now, byVersion)
+	if end == 0 {
+		return nil
+	}
+	return series[end-1]
+}
+
 // nearestBefore prefers a release to a pre-release, which promises nothing where there is a release,
 // and a file in the same language to one in another.
 func (s *shelf) nearestBefore(now *versioned) *versioned {

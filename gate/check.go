@@ -115,9 +115,29 @@ func (r *report) lintChange(base *project.Side, result *diff.Result, others []fi
 	if !r.run.OnlyNew || len(findings) == 0 {
 		return findings
 	}
-	fresh := sift.OnlyNew(findings, earlier())
+	fresh := r.onlyNew(findings, earlier(), result)
 	r.Existing = len(findings) - len(fresh)
 	return fresh
+}
+
+// onlyNew leaves out the findings that the base has, and those that a new version takes over from it.
+func (r *report) onlyNew(findings, earlier []finding.Finding, result *diff.Result) []finding.Finding {
+	fresh := sift.OnlyNew(findings, earlier)
+	if len(fresh) == 0 || len(result.NewVersions) == 0 {
+		return fresh
+	}
+	linted := map[*contract.File]bool{}
+	for _, pair := range result.Files {
+		linted[pair[contract.Old]] = true
+	}
+	var files []*contract.File
+	for _, each := range result.NewVersions {
+		if !linted[each.Follows] {
+			files, linted[each.Follows] = append(files, each.Follows), true
+		}
+	}
+	more := r.options.Rules.Lint(rules.Input{Files: sift.AllProblems(files), Options: r.run.Lint})
+	return sift.NotInherited(fresh, slices.Concat(earlier, more), result.NewVersions)
 }
 
 // lintBase lints by head's config, so that a rule which is switched on today finds nothing new in
@@ -144,7 +164,7 @@ func (r *report) countInherited(
 	if err != nil {
 		return err
 	}
-	r.Inherited = len(failing) - len(sift.OnlyNew(failing, r.lintBase(base, result)))
+	r.Inherited = len(failing) - len(r.onlyNew(failing, r.lintBase(base, result), result))
 	r.Configured = r.run.Config.Stated()
 	return nil
 }

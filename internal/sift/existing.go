@@ -4,12 +4,41 @@ import (
 	"path"
 	"slices"
 
+	"github.com/contract-gate/contract-gate/contract"
+	"github.com/contract-gate/contract-gate/diff"
 	"github.com/contract-gate/contract-gate/finding"
 )
 
 // OnlyNew returns the lint findings that the base's do not account for.
 func OnlyNew(findings, earlier []finding.Finding) []finding.Finding {
 	return beyond(beyond(findings, earlier, bySubject), beyond(earlier, findings, bySubject), byWording)
+}
+
+// NotInherited leaves out the findings that a new version has in common with the one that it follows.
+func NotInherited(findings, earlier []finding.Finding, versions []diff.NewVersion) []finding.Finding {
+	type fault struct{ file, wording string }
+	faultIn := func(file string, f *finding.Finding) fault {
+		return fault{file, finding.Subject(append([]string{f.Rule, f.Message}, f.Topics...)...)}
+	}
+	known, inherited := map[fault]int{}, map[fault]int{}
+	for i := range earlier {
+		for _, file := range earlier[i].Contracts {
+			known[faultIn(file, &earlier[i])]++
+		}
+	}
+	follows := map[string]string{}
+	for _, each := range versions {
+		follows[each.Paths[contract.New]] = each.Paths[contract.Old]
+	}
+	return slices.DeleteFunc(slices.Clone(findings), func(f finding.Finding) bool {
+		isInherited := len(f.Contracts) > 0
+		for _, file := range f.Contracts {
+			inherited[faultIn(file, &f)]++
+			fits := follows[file] != "" && inherited[faultIn(file, &f)] <= known[faultIn(follows[file], &f)]
+			isInherited = isInherited && fits
+		}
+		return isInherited
+	})
 }
 
 func bySubject(f *finding.Finding) []string { return f.Subjects }

@@ -233,50 +233,6 @@ func (c *comparison) effectOfEdit(e *edit, writer contract.Side) (effect contrac
 	return effect
 }
 
-// compareFlaws reports the malformed parts that only one side has. It returns whether there are
-// none, which is when the two sides can be compared as wholes.
-func (c *comparison) compareFlaws() bool {
-	type flaw struct {
-		what string
-		at   contract.Origin
-	}
-	flaws := contract.Both(c.roots, func(root *node) (found []flaw) {
-		root.reach(map[*node]bool{}, func(n *node) {
-			for _, at := range n.flaws {
-				found = append(found, flaw{at.Name + ": " + solver.Canonical(at.Value()), at.Place()})
-			}
-			if n.gap != nil && n.gap.Broken {
-				found = append(found, flaw{n.gap.What, n.gap.Origin})
-			}
-		})
-		return found
-	})
-	same := true
-	for _, s := range contract.Sides {
-		known := map[string]bool{}
-		for _, f := range flaws[s.Other()] {
-			known[f.what] = true
-		}
-		for _, f := range flaws[s] {
-			if known[f.what] {
-				continue
-			}
-			same = false
-			change := contract.Change{
-				Kind: contract.Repaired, Summary: "a faulty part of the schema was mended", Before: f.what, Old: f.at,
-			}
-			if s == contract.New {
-				change = contract.Change{
-					Kind: contract.Undecided, Summary: "the schema has a new faulty part", After: f.what, New: f.at,
-				}
-				change.SetBothWays(contract.Unknown, "this part is not a valid schema; `contract-gate lint` says why")
-			}
-			c.edits = append(c.edits, &edit{Change: change, judged: true})
-		}
-	}
-	return same
-}
-
 // subjectOf names the value at a path in a summary.
 func subjectOf(path []string) string {
 	if len(path) == 0 {
