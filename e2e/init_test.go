@@ -67,10 +67,11 @@ func TestInitFreesOnlyWhatIsNoStableContract(t *testing.T) {
 	t.Parallel()
 	const template = `{"properties": {"id": {"type": "string"}, "meta": @META@}}`
 	stable := files{"schemas/parcel.json": stringSchema}
-	// A break fails in each file of guarded, and passes in those of free and next, which comes after init.
+	// A break fails in the files of guarded and nextGuarded, and passes in those of free and next. The next
+	// ones come after init.
 	layouts := map[string]struct {
-		guarded, free, next, others files
-		says                        []string
+		guarded, free, next, nextGuarded, others files
+		says                                     []string
 	}{
 		"templates": {
 			guarded: files{"schemas/parcel.json": stringSchema, "schemas/mail/templates/sent.json": stringSchema},
@@ -114,15 +115,32 @@ func TestInitFreesOnlyWhatIsNoStableContract(t *testing.T) {
 			guarded: files{"tests/id.schema.json": stringSchema},
 			others:  files{"parcel.schema.json": `{"properties": {"ref": {"$ref": "tests/id.schema.json"}}}`},
 		},
-		"generator input": {
-			guarded: stable,
-			free:    files{"definitions/parcel.yml": stringSchema},
-			says:    []string{"generator input: schemas has a twin"},
+		"a slip in a service about templates": {
+			guarded: files{"mail-templates/asyncapi.yaml": senderOf("mail", "mail"), "sms-templates/a.schema.json": stringSchema},
+			free:    files{"mail-templates/body.schema.json": template},
+			others:  files{"sms-templates/b.schema.json": `{"title": "Dear {{name}}", "type": "object",}`},
 		},
-		"input with a file of its own": {guarded: files{
-			"schemas/parcel.json": stringSchema, "definitions/parcel.yml": stringSchema,
-			"definitions/route.yml": stringSchema,
-		}},
+		"subjects that are named like tests": {
+			guarded: files{
+				"parcel.schema.json": stringSchema, "src/testaments/a.schema.json": stringSchema,
+				"blood-tests/src/main/m.avsc": recordIn("a"), "shop.yaml": senderOf("shop", "shop"),
+				"split-tests/api.yaml": senderOf("split", "split"), "services/tests/api.yaml": senderOf("exams", "exams"),
+			},
+			free: files{"src/testFixtures/m.avsc": recordIn("b"), "shop-integration-tests/m.avsc": recordIn("c")},
+		},
+		"subjects that are named like stages": {
+			guarded: files{
+				"schemas/blog/drafts/shared.json": stringSchema, "schemas/blog/draft/shared/v2.json": stringSchema,
+				"schemas/quote.v2.draft.sent.json": stringSchema,
+				"schemas/a.json":                   `{"$id": "urn:suite:2.1.0-beta:a:v3", ` + stringSchema[1:],
+			},
+			free: files{
+				"schemas/draft/a.json": stringSchema, "schemas/quote.v3.draft.json": stringSchema,
+				"schemas/b.json": `{"$id": "urn:suite:2.1.0:b:3.0.0-beta", ` + stringSchema[1:],
+			},
+			next:        files{"schemas/bill.v2.draft.json": stringSchema},
+			nextGuarded: files{"schemas/bill/draft/v1/a.json": stringSchema, "schemas/bill.v1.draft.sent.json": stringSchema},
+		},
 		"marks in paths": {
 			guarded: files{"post/v1/m.proto": protoIn("post.v1"), "schemas/parcel-1.0.0.json": stringSchema},
 			free: files{
@@ -165,6 +183,7 @@ func TestInitFreesOnlyWhatIsNoStableContract(t *testing.T) {
 			guarded: files{"a/m.schema.json": stringSchema, "ab/tests.schema.json": stringSchema},
 			free: files{
 				"[ab]*/examples/m.schema.json": stringSchema, "{x}: \"y\" #/examples/m.schema.json": stringSchema,
+				"c:/examples/m.schema.json": stringSchema, "c:/beta/m.schema.json": stringSchema,
 				"v1beta1/a\npreset: x\x1b.schema.json": stringSchema,
 			},
 		},
@@ -180,10 +199,13 @@ func TestInitFreesOnlyWhatIsNoStableContract(t *testing.T) {
 			contains(t, said, layout.says...)
 			lacks(t, said, "\x1b")
 			p.write(layout.next)
+			p.write(layout.nextGuarded)
 			p.gate(0, "check")
 			p.merge(nil)
-			for name := range layout.guarded {
-				p.retyping(name, 1)
+			for _, some := range []files{layout.guarded, layout.nextGuarded} {
+				for name := range some {
+					p.retyping(name, 1)
+				}
 			}
 			for _, some := range []files{layout.free, layout.next} {
 				for name := range some {
@@ -230,6 +252,7 @@ func TestInitInfersVersionsWhereTheyPass(t *testing.T) {
 	for pattern, form := range map[string]string{
 		"schemas/{name}/{version}.json":        "schemas/parcel/%s.json",
 		"schemas/{name}-{version}.schema.json": "schemas/parcel-%s.schema.json",
+		"a:b/{name}-{version}.json":            "a:b/parcel-%s.json",
 		"api/{name}/{version}/schema.json":     "api/parcel/v%s/schema.json",
 	} {
 		at := func(version string) string { return fmt.Sprintf(form, version) }
@@ -282,14 +305,6 @@ func TestInitNamesEveryFileThatItCannotRead(t *testing.T) {
 		contains(t, said, "cannot read "+name+":")
 	}
 	lacks(t, said, "exclude")
-}
-
-func TestInitKeepsInputWhoseTwinLagsBehind(t *testing.T) {
-	t.Parallel()
-	p := newRepository(t, files{"src/parcel.schema.json": stringSchema, "dist/parcel.schema.json": stringSchema})
-	p.merge(files{"src/parcel.schema.json": stringSchema + "\n"})
-	lacks(t, p.gate(0, "init").stdout, "exclude")
-	p.retyping("src/parcel.schema.json", 1)
 }
 
 func TestInitExcludesALinkThatLeadsOutside(t *testing.T) {

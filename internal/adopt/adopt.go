@@ -50,6 +50,7 @@ func Propose(ctx context.Context, request Request) (*Proposal, error) {
 		a.firstSurvey,
 		a.exclude,
 		a.exempt,
+		a.excludeGeneratorInput,
 		a.inferConventions,
 		a.fitRules,
 		a.inferVersions,

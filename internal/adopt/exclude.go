@@ -21,11 +21,11 @@ type exclusion struct {
 	members       []*entry
 }
 
-// exclude leaves out templates, generator input, examples and tests. The firmer evidence goes first,
+// exclude leaves out templates, examples and tests. The firmer evidence goes first,
 // and none may leave out all that is left.
 func (a *adoption) exclude(ctx context.Context) error {
 	kept := a.contracts
-	finders := []func([]*entry) []exclusion{templateFolders, templateFiles, a.generatorInput, exampleFolders}
+	finders := []func([]*entry) []exclusion{templateFolders, templateFiles, exampleFolders}
 	for _, find := range finders {
 		found := withoutNeeded(find(kept), kept)
 		rest := outside(found, kept)
@@ -82,7 +82,7 @@ func (x exclusion) anywhere() string {
 
 func (a *adoption) addExclusion(pattern, because string) {
 	a.excluded = append(a.excluded, pattern)
-	a.add(Setting{Key: "exclude", Entry: "- " + config.Quote(pattern), Because: because})
+	a.add(Setting{Key: "exclude", Entry: "- " + config.QuotePath(pattern), Because: because})
 }
 
 func outside(exclusions []exclusion, contracts []*entry) []*entry {
@@ -155,11 +155,16 @@ func within(contracts []*entry, folder string) []*entry {
 
 var (
 	exampleName = regexp.MustCompile(`(?i)^_?examples?$|[-_.]examples$`)
-	testName    = regexp.MustCompile(`^(?i:_*(tests?|e2e)_*|test[-_]?(data|fixtures|resources))$|[-_.](?i:tests)$`)
+	testName    = regexp.MustCompile(`^(?i:_*(tests?|e2e)_*|test[-_]?(data|fixtures|resources))$`)
+	// Only a kind of test counts before the word, since lab-tests and ab-tests are subjects.
+	testKindName = regexp.MustCompile(`(?i)(^|[-_.])(unit|integration|it|e2e|acceptance|functional|system|smoke|` +
+		`contract|regression|compatibility|conformance)[-_.]?tests$`)
 	// A test source set of Gradle or Maven, such as src/integrationTest.
-	testSourcesName = regexp.MustCompile(`^(it|test\w*|\w+Test)$`)
+	testSourcesName = regexp.MustCompile(`^(it|test|test[A-Z0-9]\w*|\w+Test)$`)
 	// These may as well name a part of the domain, such as a laboratory's samples.
 	ambiguousName = regexp.MustCompile(`(?i)^(samples?|demos?|fixtures?|tutorials?)$`)
+	// A folder in one of these is named after its service.
+	servicesName = regexp.MustCompile(`(?i)^((micro)?services|apps|domains)$`)
 	// Below one of these, folders are named after the domain or after packages.
 	contractsRootName = regexp.MustCompile(`(?i)(schemas?|contracts?|events?|topics?|messages?)$|^(main|com|org|net)$`)
 )
@@ -172,14 +177,21 @@ func exampleFolders(contracts []*entry) []exclusion {
 		count := reporters.Count(len(group.members), "file")
 		groups[i].because = fmt.Sprintf("the folder's name says that it holds %s (%s)", purpose, count)
 	}
-	rest, described := outside(groups, contracts), map[string]bool{}
-	for _, e := range rest {
-		if e.service != nil {
-			described[e.service.Name] = true
-		}
-	}
+	rest := outside(groups, contracts)
+	described := servicesOf(rest)
 	mostAreExamples := len(those(contracts, (*entry).isDocument)) > len(rest)
 	return those(groups, func(group exclusion) bool { return !holdsOnlyCopy(group, described, mostAreExamples) })
+}
+
+// servicesOf returns the names of the services that some contracts describe.
+func servicesOf(contracts []*entry) map[string]bool {
+	names := map[string]bool{}
+	for _, e := range contracts {
+		if e.service != nil {
+			names[e.service.Name] = true
+		}
+	}
+	return names
 }
 
 // holdsOnlyCopy reports whether a folder has a service's only document. A service that generates its
@@ -213,11 +225,11 @@ func purposeOf(e *entry, depth int) string {
 		return ""
 	case strings.EqualFold(name, examples):
 		return examples
-	case slices.ContainsFunc(above, contractsRootName.MatchString):
+	case slices.ContainsFunc(above, contractsRootName.MatchString), depth > 0 && servicesName.MatchString(above[depth-1]):
 		return ""
 	case exampleName.MatchString(name):
 		return examples
-	case testName.MatchString(name):
+	case testName.MatchString(name) || testKindName.MatchString(name):
 		return tests
 	case ambiguousName.MatchString(name) && (depth == 0 || depth == 1 && above[0] == "docs"):
 		return examples

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/contract-gate/contract-gate/internal/config"
 	"github.com/contract-gate/contract-gate/reporters"
 )
 
@@ -107,10 +106,10 @@ func (p *Proposal) Summary() string {
 // oneLine keeps a name from the repository from ending a comment or acting on a terminal.
 func oneLine(text string) string { return reporters.Clean(strings.ToValidUTF8(text, "\uFFFD")) }
 
-func quotedList(texts []string) string {
+func quotedList(texts []string, quote func(string) string) string {
 	quoted := make([]string, len(texts))
 	for i, text := range texts {
-		quoted[i] = config.Quote(text)
+		quoted[i] = quote(text)
 	}
 	return "[" + strings.Join(quoted, ", ") + "]"
 }

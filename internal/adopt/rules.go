@@ -9,6 +9,7 @@ import (
 	"github.com/contract-gate/contract-gate/contract"
 	"github.com/contract-gate/contract-gate/finding"
 	"github.com/contract-gate/contract-gate/gate"
+	"github.com/contract-gate/contract-gate/internal/config"
 	"github.com/contract-gate/contract-gate/internal/glob"
 	"github.com/contract-gate/contract-gate/reporters"
 	"github.com/contract-gate/contract-gate/rules"
@@ -126,5 +127,5 @@ func topicGlobs(names []string) string {
 	for i, name := range names {
 		globs[i] = glob.Escape(name)
 	}
-	return quotedList(globs)
+	return quotedList(globs, config.Quote)
 }

@@ -85,7 +85,7 @@ func entryOf(file *contract.File) *entry {
 	content := file.Content()
 	e := &entry{path: file.Path, source: file.Source, file: file, pkg: schema.Package(file), uses: file.Uses()}
 	if len(content.Definitions) > 0 {
-		e.version = semanticVersion.FindString(content.Definitions[0].ID)
+		e.version = ownVersion(content.Definitions[0].ID)
 	}
 	if len(content.Problems) > 0 && !parses(file.Source) {
 		e.fault = &content.Problems[0]

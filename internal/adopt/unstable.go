@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/contract-gate/contract-gate/internal/config"
 	"github.com/contract-gate/contract-gate/internal/glob"
 	"github.com/contract-gate/contract-gate/internal/schema"
 	"github.com/contract-gate/contract-gate/internal/syntax"
@@ -22,10 +23,12 @@ var (
 	// stagedVersion is one such as v1beta1, v1development or 0.5.0-draft.
 	stagedVersion = regexp.MustCompile(`(?i)^` + stagedForm + `$`)
 	// stageName is a mark by itself. It leaves out dev and preview, which are more often something else.
-	stageName       = regexp.MustCompile(`(?i)^(alpha|beta|drafts?|development|experimental|unstable)$`)
-	wholeVersion    = regexp.MustCompile(`^[vV]?\d+(?:[._-]\d+)*$`)
-	semanticVersion = regexp.MustCompile(`\d+\.\d+\.\d+(?:-[A-Za-z]+(?:\.?\d+)*)?`)
-	stagedFileName  = regexp.MustCompile(`(?i)(?:^|[._-])(` + stagedForm + `)\.[a-z.]+$`)
+	stageName     = regexp.MustCompile(`(?i)^(alpha|beta|drafts?|development|experimental|unstable)$`)
+	wholeVersion  = regexp.MustCompile(`^[vV]?\d+(?:[._-]\d+)*$`)
+	versionInID   = regexp.MustCompile(`v?\d+\.\d+\.\d+(?:-[A-Za-z]+(?:\.?\d+)*)?|v?\d+(?:[.-]\d+)+|\bv?\d+\b`)
+	endsInVersion = regexp.MustCompile(`(?:^|[._-])(?:[vV]\d+|\d+(?:[._-]\d+)+)(?:\.[a-z]+)*$`)
+	// Only the extension may follow the mark: in invoice.v1.draft.created, a draft is the subject.
+	stagedFileName = regexp.MustCompile(`(?i)(?:^|[._-])(` + stagedForm + `)((?:\.schema|\.asyncapi)?\.[a-z]+)$`)
 )
 
 // stagedPackages matches the folders of the usual unstable packages, those that are yet to come too.
@@ -55,7 +58,7 @@ func (a *adoption) addExemption(globs []string, because string) {
 }
 
 func exemptionOf(globs []string) string {
-	return "- {files: " + quotedList(globs) + ", compatibility: {mode: none}}"
+	return "- {files: " + quotedList(globs, config.QuotePath) + ", compatibility: {mode: none}}"
 }
 
 // exemptIgnored takes over what another tool ignores, for the files of that tool's language alone.
@@ -169,29 +172,60 @@ func stagedFile(e *entry) (string, []string) {
 	if found == nil {
 		return "", nil
 	}
-	stage := found[2]
-	return found[1], []string{"**/*[0-9]{,[._-]}" + stage + "{,[0-9]*}.*"}
+	stage, extension := found[2], found[3]
+	return found[1], []string{"**/*[0-9]{,[._-]}" + stage + "{,[0-9]*,[._-][0-9]*}" + extension}
 }
 
 func stagedPackage(e *entry) (string, []string) {
 	last := lastOf(e.pkg)
 	// Draft and development at the end of a package may be its subject, as in orders.draft.
-	if stagedVersion.MatchString(last) || slices.Contains([]string{"experimental", "unstable"}, last) {
+	switch {
+	case stagedVersion.MatchString(last) || last == "experimental":
 		return last, []string{path.Join("**", last)}
+	case last == "unstable" && path.Base(path.Dir(e.path)) == last:
+		return last, []string{glob.Escape(path.Dir(e.path))}
+	case last == "unstable":
+		return last, nil
 	}
 	return "", nil
 }
 
+// stageFolder gives only the folder itself for a word that may be a subject in a folder yet to come.
 func stageFolder(e *entry) (string, []string) {
 	folders := e.folders()
 	for depth, name := range folders {
-		// In orders/draft/v1, a draft is what the events are about, and v1 is stable.
-		isSubject := depth+1 < len(folders) && wholeVersion.MatchString(folders[depth+1]) && name != "experimental"
-		if stageName.MatchString(name) && !isSubject {
-			return name, []string{"**/" + name, glob.Escape(path.Join(folders[:depth+1]...))}
+		own := glob.Escape(path.Join(folders[:depth+1]...))
+		switch {
+		case name == "experimental":
+			return name, []string{"**/" + name, own}
+		case stageName.MatchString(name) && !isSubject(e, depth):
+			return name, []string{own}
 		}
 	}
 	return "", nil
+}
+
+// isSubject reports whether a folder that is named like a stage says what its events are about, as in
+// orders/draft/v1 and mail/drafts/saved.
+func isSubject(e *entry, depth int) bool {
+	steps := strings.Split(stemOf(e.path), "/")
+	name, below := strings.ToLower(steps[depth]), steps[depth+1:]
+	switch {
+	case wholeVersion.MatchString(below[0]):
+		return true
+	case depth == 0 || contractsRootName.MatchString(steps[depth-1]):
+		return false
+	}
+	return name == "drafts" || name == "draft" && slices.ContainsFunc(below, endsInVersion.MatchString)
+}
+
+// ownVersion returns the last version in a schema's ID. One before it is that of something larger.
+func ownVersion(id string) string {
+	versions := versionInID.FindAllString(id, -1)
+	if versions == nil {
+		return ""
+	}
+	return versions[len(versions)-1]
 }
 
 // exemptStatedVersions is for a version that only the file's content states. Where most are drafts,

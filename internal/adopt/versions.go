@@ -30,7 +30,7 @@ func (a *adoption) inferVersions(ctx context.Context) error {
 	}
 	settings := make([]Setting, len(texts))
 	for i, text := range texts {
-		settings[i] = Setting{Key: "versions", Entry: "- " + config.Quote(text), Because: "on trial"}
+		settings[i] = Setting{Key: "versions", Entry: "- " + config.QuotePath(text), Because: "on trial"}
 	}
 	report, err := gate.Check(ctx, gate.Side{}, a.head(), a.options(settings...))
 	if err != nil {

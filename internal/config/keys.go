@@ -39,7 +39,7 @@ func cleanPaths(list *syntax.Node) []string {
 }
 
 func checkRelative(name string) error {
-	if name = cleanPath(name); path.IsAbs(name) || len(name) > 1 && name[1] == ':' {
+	if path.IsAbs(cleanPath(name)) || startsWithDrive.MatchString(name) {
 		return errors.New("write a path relative to the config's folder")
 	}
 	return nil
