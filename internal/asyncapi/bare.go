@@ -11,10 +11,10 @@ import (
 var (
 	// ownMessageKeys are the keys of a message that little else has beside a payload.
 	ownMessageKeys = []string{"contentType", "schemaFormat", "messageId", "correlationId", "bindings", "traits"}
-	// commonMessageKeys are its others. An editor's $schema may stand in any file.
+	// commonMessageKeys are its others. A $schema, an $id or a version may stand in any file.
 	commonMessageKeys = []string{
 		"payload", "headers", "name", "title", "summary", "description", "tags", "externalDocs", "examples",
-		"deprecated", "$schema",
+		"deprecated", "$schema", "$id", "$comment", "version",
 	}
 )
 
@@ -29,12 +29,18 @@ func MentionsMessage(text []byte) bool {
 // IsMessage reports whether a value is a Message Object. A recorded event, a fixture or a mock has a
 // payload too, but there it is data, and here it is a schema.
 func IsMessage(n *syntax.Node) bool {
-	payload, headers := n.Get("payload"), n.Get("headers")
-	if payload == nil || !hasMessageKeys(n) || headers != nil && !describesValue(headers) {
+	headers := n.Get("headers")
+	if !DescribesPayload(n) || !hasMessageKeys(n) {
 		return false
 	}
+	return headers == nil || schema.HasOnlyKeywords(headers) || describesValue(headers)
+}
+
+// DescribesPayload reports whether a value has a schema for its payload, whatever else it has.
+func DescribesPayload(n *syntax.Node) bool {
+	payload := n.Get("payload")
 	statesFormat := strings.Contains(n.Get("schemaFormat").Scalar(), "/")
-	return statesFormat || describesValue(payload)
+	return payload != nil && (statesFormat || describesValue(payload))
 }
 
 func describesValue(n *syntax.Node) bool {
@@ -55,5 +61,5 @@ func hasMessageKeys(n *syntax.Node) bool {
 			stray++
 		}
 	}
-	return stray == 0 || own+common >= 3*stray && (own > 0 || stray == 1)
+	return stray == 0 || stray == 1 && own+common >= 2 || own > 0 && own+common >= 3*stray
 }

@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/contract-gate/contract-gate/internal/version"
 )
 
 var unsearchedFolders = []string{"vendor", "node_modules", "third_party", "testdata"}
@@ -21,8 +23,8 @@ func UnsearchedFolder(name string) string {
 }
 
 var (
-	// endsInVersion matches 1.0.0, 2.1.0-rc.1 and order.v2, whose last dot starts no extension.
-	endsInVersion = regexp.MustCompile(`(^|[-_])v?\d+(\.\d+)+(-(alpha|beta|rc|draft)[.\d]*)?$|\.v\d+(\.\d+)*$`)
+	// numbered matches an extension that may be the end of a version.
+	numbered = regexp.MustCompile(`^\.[vV]?\d`)
 	// conventional matches the names that tools and people have settled on for other things, and hashes.
 	conventional = regexp.MustCompile(`^(\.|[A-Z][A-Z_-]+$|[0-9a-f]{32,}$|` +
 		`(Make|Docker|Container|Jenkins|Vagrant|Gem|Rake|Proc|Pod|Pip|Tilt)file$)`)
@@ -35,12 +37,32 @@ var (
 func IsBare(name string) bool {
 	extension := path.Ext(name)
 	base := path.Base(name)
-	isVersion := strings.ContainsAny(extension, "0123456789") && endsInVersion.MatchString(base)
+	isVersion := strings.ContainsAny(extension, "0123456789") && numbered.MatchString(extension) && endsInVersion(base)
 	if extension != "" && !isVersion {
 		return false
 	}
 	return !conventional.MatchString(base) && !ofPrograms.MatchString(name)
 }
+
+// endsInVersion is true of 1.0.0-SNAPSHOT, order.1.2 and order.v2, whose last dot starts no extension.
+// It is false of the manual page git.1 and the library libz.so.1.2.
+func endsInVersion(base string) bool {
+	for start := range len(base) {
+		if start > 0 && !strings.ContainsRune("-_.", rune(base[start-1])) {
+			continue
+		}
+		ending := base[start:]
+		_, isVersion := version.Parse(ending)
+		if isVersion {
+			saysSo := ending[0] == 'v' || ending[0] == 'V'
+			return saysSo || strings.Contains(ending, ".") && !IsOtherKind(strings.TrimSuffix(base[:start], "."))
+		}
+	}
+	return false
+}
+
+// MayBeTopic reports whether a name has as many parts as acme.audit.log, whose last is no extension.
+func MayBeTopic(name string) bool { return strings.Count(path.Base(name), ".") >= 2 }
 
 // otherKinds are the extensions of prose, source code, media, archives and programs.
 var otherKinds = func() map[string]bool {

@@ -154,18 +154,32 @@ func classifyValue(c *candidate, root *syntax.Node) kind {
 		return asyncAPIDocument
 	case hasAny(root, "openapi", "swagger") && hasAny(root, "info", "paths", "webhooks"):
 		return restDocument
-	case schema.SaysItIsSchema(root):
+	case schema.SaysItIsSchema(root) && schema.MayBeSchema(root):
 		return schemaFile
-	case asyncapi.IsMessage(root):
+	case asyncapi.IsMessage(root): // whatever its $schema says, its top constrains nothing
 		return messageFile
-	case byName == schemaFile:
+	case byName == schemaFile || schema.SaysItIsSchema(root):
 		return schemaFile
 	case (c.named || byName == asyncAPIDocument) && hasAny(root, "info", "channels", "asyncapi") && !hasAny(root, "type", "properties"):
 		return asyncAPIDocument // it lacks its version, which is reported
-	case c.named || (c.listed || inSchemasFolder(c.path)) && (schema.LooksLikeSchema(root) || schema.Claimed(root)):
+	case c.named || c.listed && (schema.MayBeSchema(root) || schema.Claimed(root)):
+		return schemaFile
+	case inSchemasFolder(c.path) && (schema.LooksLikeSchema(root) || schema.Claimed(root)):
 		return schemaFile
 	}
 	return notAContract
+}
+
+// doubtAbout says why a file that is no contract may have been meant as one, or returns "".
+func doubtAbout(file *syntax.File) string {
+	root, _ := file.Parse()
+	switch {
+	case asyncapi.DescribesPayload(root):
+		return "its payload is a schema, but its headers or its other keys are not those of an AsyncAPI message"
+	case schema.HasID(root) && schema.MayBeSchema(root):
+		return "it has an `$id`, but may as well be data: give it a `$schema` if it is a schema"
+	}
+	return ""
 }
 
 func hasAny(root *syntax.Node, keys ...string) bool {

@@ -103,7 +103,7 @@ func (s Selection) spells(name string) bool {
 
 // mayList reports whether a file of a name that the search passes over is taken if a glob matches it.
 func (s Selection) mayList(name string) bool {
-	return s.Contracts != nil && (!filename.IsOtherKind(name) || s.spells(name))
+	return s.Contracts != nil && (!filename.IsOtherKind(name) || filename.MayBeTopic(name) || s.spells(name))
 }
 
 // isListed reports whether the `contracts` of some selection takes a file.
@@ -255,7 +255,7 @@ func (l *loader) readIfPromising(c *candidate) *syntax.File {
 		return l.readExpected(c)
 	}
 	known, test := &l.cache.promising, mentionsContract
-	if c.expected() {
+	if c.expected() && !filename.IsOtherKind(c.path) {
 		known, test = &l.cache.textual, mayBeValue
 	}
 	file, err := l.tree.OpenIf(c.path, known, test)

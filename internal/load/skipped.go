@@ -18,7 +18,7 @@ func (l *loader) skipped(contracts []Contract) (all []Skipped) {
 		taken[each.Path] = true
 	}
 	skipped, refusals := map[string]string{}, map[string]string{}
-	var refused []*candidate
+	var refused, searched []*candidate
 	l.walk(func(name, rest string) {
 		reason, listed := l.Selections[0].Refuses(l.Folder, name, rest)
 		if reason == "" && !listed {
@@ -40,8 +40,16 @@ func (l *loader) skipped(contracts []Contract) (all []Skipped) {
 			if target, err := l.revision.Resolve(name); err == nil && !taken[target] && l.revision.IsFile(name) {
 				skipped[name] = "its content is neither an AsyncAPI document nor a schema"
 			}
+		default:
+			searched = append(searched, &candidate{path: name, unlinted: true, guessed: !HasContractExtension(name)})
 		}
 	})
+	for _, c := range l.shortlist(searched) {
+		doubt := doubtAbout(c.file)
+		if doubt != "" && !taken[c.file.Path] {
+			skipped[c.path] = doubt
+		}
+	}
 	for _, c := range l.classify(refused) {
 		if c.kind != restDocument {
 			skipped[c.path] = refusals[c.path]

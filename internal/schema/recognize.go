@@ -21,8 +21,14 @@ func SaysItIsSchema(root *syntax.Node) bool {
 	if jsonschema.MentionsMetaSchema([]byte(metaSchema)) {
 		return true
 	}
-	identified := root.Get("$id").Is(syntax.String) || jsonschema.SelfID(root) != ""
-	return identified && IsSurelySchema(root)
+	// Serializers number their objects with $id, but do not give them a URL or a path.
+	isAddress := strings.ContainsAny(root.Get("$id").Scalar(), ":/") || jsonschema.SelfID(root) != ""
+	return HasID(root) && (IsSurelySchema(root) || isAddress && LooksLikeSchema(root) && !holdsData(root))
+}
+
+// HasID reports whether the top of a file states an ID as a schema does.
+func HasID(root *syntax.Node) bool {
+	return root.Get("$id").Is(syntax.String) || jsonschema.SelfID(root) != ""
 }
 
 var metaSchemaInText = regexp.MustCompile(`\$schema["']?\s*:\s*["']?https?://[^\s"']*`)
@@ -53,10 +59,39 @@ func IsSurelySchema(n *syntax.Node) bool {
 	switch {
 	case Claimed(n) || HoldsOnlyDefinitions(n) || 2*countFunc(properties, constrains) > len(properties):
 		return true
-	case len(properties) > 0 && countFunc(properties, isMapping) == 0:
+	case holdsData(n):
 		return false
 	}
-	return constrains(n) && hasOnlyKeywords(n)
+	return constrains(n) && (HasOnlyKeywords(n) || nestsSchemas(n))
+}
+
+// MayBeSchema is LooksLikeSchema for a file that the user has listed, where any constraint will do.
+func MayBeSchema(root *syntax.Node) bool {
+	isConstraint := func(key string) bool { return jsonschema.IsKeyword(key) && !slices.Contains(everydayKeywords, key) }
+	onlyConstrains := HasOnlyKeywords(root) && slices.ContainsFunc(root.Names(), isConstraint)
+	return constrains(root) || root.Get("required").Is(syntax.List) || onlyConstrains
+}
+
+// everydayKeywords are as common in samples and in the pieces of a document as in schemas.
+var everydayKeywords = []string{
+	"$schema", "$id", "$comment", "title", "description", "default", "examples", "deprecated", "type", "format", "items",
+}
+
+// holdsData reports whether a value's properties are all plain values.
+func holdsData(n *syntax.Node) bool {
+	properties := n.Get("properties").Members()
+	return len(properties) > 0 && countFunc(properties, isMapping) == 0
+}
+
+// nestsSchemas reports whether a value has a schema where only a schema has one.
+func nestsSchemas(n *syntax.Node) bool {
+	nested := []*syntax.Node{n.Get("items"), n.Get("additionalProperties")}
+	for _, key := range []string{"allOf", "anyOf", "oneOf"} {
+		if n.Get(key).Is(syntax.List) {
+			nested = append(nested, n.Get(key).Items...)
+		}
+	}
+	return slices.ContainsFunc(nested, func(each *syntax.Node) bool { return isMapping(each) && constrains(each) })
 }
 
 func isMapping(n *syntax.Node) bool { return n.Is(syntax.Map) }
@@ -66,8 +101,9 @@ func constrains(n *syntax.Node) bool {
 	return n.Ref() != nil || n.Get("const") != nil || LooksLikeSchema(n)
 }
 
-// hasOnlyKeywords takes "id" for data, where it is far more common than in a schema.
-func hasOnlyKeywords(n *syntax.Node) bool {
+// HasOnlyKeywords reports whether a value has no key that a schema lacks. It takes "id" for data,
+// where it is far more common than in a schema.
+func HasOnlyKeywords(n *syntax.Node) bool {
 	return !slices.ContainsFunc(n.Names(), func(key string) bool {
 		known := jsonschema.IsKeyword(key) || key == "self" || strings.HasPrefix(key, "x-")
 		return !known || key == "id"
