@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/contract-gate/contract-gate/contract"
+	"github.com/contract-gate/contract-gate/internal/version"
 )
 
 // Policy is how a topic or a schema file may change. The zero Policy is the default.
@@ -40,6 +41,8 @@ type Options struct {
 
 	// marksAreNew is set when the old side is not merged as it stands, so that nothing retires by it.
 	marksAreNew bool
+	// step is set when the two sides are versions of one file.
+	step *version.Step
 }
 
 // Result is what became of a base.
@@ -48,6 +51,8 @@ type Result struct {
 	// Files pairs the schema files and libraries that differ, or depend on something that does. A
 	// side that lacks the file has nil.
 	Files []contract.Pair[*contract.File]
+	// Moved pairs the files between which a definition has moved.
+	Moved []contract.Pair[*contract.File]
 	// Predecessors holds the document of the base that each of head's was.
 	Predecessors map[*contract.Service]*contract.Service
 	// NewVersions holds the files that this change adds to a series of versions which the base has.
@@ -216,6 +221,7 @@ func (d *differ) run(steps []func()) *Result {
 	return &Result{
 		Changes:      d.changes,
 		Files:        d.files,
+		Moved:        d.movedFiles,
 		Predecessors: d.lineage.predecessors,
 		NewVersions:  newVersions,
 		Hidden:       d.lineage.hidden,

@@ -32,7 +32,8 @@ func promisedIn(file *contract.File) []definition {
 func (e definition) promise() promise { return promise{e.file, e.Definition} }
 
 func (e definition) label() string {
-	if e.Name == "" {
+	isBareMessage := e.Message != nil && e.Name == "message"
+	if e.Name == "" || isBareMessage {
 		return e.file.Key
 	}
 	return e.file.Key + "#" + e.Name
@@ -73,6 +74,7 @@ func (d *differ) compareFiles() {
 	}
 	d.files = append(d.files, changed...)
 	living := d.livingOn(changed)
+	changed = withMovedCopies(changed, living)
 	for _, pair := range changed {
 		if living[pair[contract.Old]] { // another file holds its ID, and what has its place now is new
 			for _, was := range promisedIn(pair[contract.Old]) {
@@ -215,7 +217,7 @@ func (f *fileAccount) compare(was, now definition) {
 	f.keep(context)
 	f.compareDefinitionMarks(was, now, context)
 	switch {
-	case was.Message != nil && now.Message != nil && statesAnotherName(was.Message, now.Message):
+	case was.Message != nil && now.Message != nil && f.isAnotherMessage(was.Message, now.Message):
 		f.noteRemoved(was, context)
 	case was.Message != nil && now.Message != nil:
 		messages := contract.Pair[*contract.Message]{was.Message, now.Message}

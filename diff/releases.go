@@ -11,6 +11,10 @@ import (
 type Releases struct {
 	base, head *contract.Catalog
 	touched    *touched
+	// edited holds the keys of the base's schema files that live on in touched ones, and moved the
+	// keys in head of those that the change moves.
+	edited []string
+	moved  map[string]string
 	// reported holds the places in head that have a failing change already.
 	reported map[locus]bool
 	// dropped holds the fields that head removes because the mode lets it, and not by retiring them.
@@ -21,12 +25,17 @@ type Releases struct {
 	compared map[uint64]bool
 }
 
-// NewReleases takes the base and head, the result of comparing them, and all changes that are known.
-func NewReleases(catalogs contract.Pair[*contract.Catalog], result *Result, known []Change) *Releases {
+// NewReleases takes the base and head, the options and the result of comparing them, and all changes
+// that are known.
+func NewReleases(
+	catalogs contract.Pair[*contract.Catalog], options Options, result *Result, known []Change,
+) *Releases {
 	r := &Releases{
 		base: catalogs[contract.Old], head: catalogs[contract.New], touched: newTouched(catalogs, result),
 		reported: map[locus]bool{}, dropped: map[locus]bool{}, compared: map[uint64]bool{},
+		moved: map[string]string{},
 	}
+	r.touched.stillPublished = newDiffer(r.base, r.head, options).stillPublished
 	for i := range known {
 		change := &known[i]
 		outcome, _ := Judge(change)
@@ -40,6 +49,7 @@ func NewReleases(catalogs contract.Pair[*contract.Catalog], result *Result, know
 		}
 	}
 	if !r.Idle() {
+		r.noteEdits(result)
 		_, digest := r.touched.narrow(r.base)
 		r.compared[digest] = true
 	}
@@ -52,11 +62,12 @@ func (r *Releases) Idle() bool { return len(r.touched.paths) == 0 }
 
 // Since returns the failing changes that a release shows, and that neither the base nor an earlier
 // call did. Pass the oldest release first, so that a later one does not alter a finding. It also
-// returns the touched parts that the release cannot read.
+// returns the touched parts that the release cannot read. Renamed holds the base's keys for those
+// of the release's files that were renamed since.
 func (r *Releases) Since(
-	release *contract.Catalog, name string, options Options,
+	release *contract.Catalog, name string, renamed map[string]string, options Options,
 ) (fresh []Change, unread []contract.Origin) {
-	release, digest := r.touched.narrow(release)
+	release, digest := r.touched.narrow(rekeyed(release, renamed))
 	if r.compared[digest] {
 		return nil, nil
 	}
@@ -65,7 +76,7 @@ func (r *Releases) Since(
 	for _, file := range filesInSet(release) {
 		inSet[file.Path] = true
 	}
-	d := newDiffer(release, r.head, options)
+	d := newDiffer(rekeyed(release, r.moved), r.head, options)
 	changes := d.run(d.steps()).Changes
 	for _, change := range Beyond(r.failing, changes, name) {
 		switch {

@@ -26,6 +26,8 @@ type touched struct {
 	faulty bool
 	// topics is set when a document differs.
 	topics bool
+	// stillPublished tells the IDs whose major version head holds.
+	stillPublished func(ids []string) map[string]bool
 }
 
 func newTouched(catalogs contract.Pair[*contract.Catalog], result *Result) *touched {
@@ -66,6 +68,7 @@ func (t *touched) narrow(release *contract.Catalog) (narrowed *contract.Catalog,
 		}
 		digest = contract.Mix(digest, t.numbers[compiled])
 	}
+	superseded := t.superseded(release)
 	for _, was := range release.Files {
 		now := t.files[was.Key]
 		switch {
@@ -73,8 +76,8 @@ func (t *touched) narrow(release *contract.Catalog) (narrowed *contract.Catalog,
 			continue
 		case was.InSet:
 			count(was.Source)
-		case now != nil && (!t.paths[now.Path] || givesUpID(contract.Pair[*contract.File]{was, now})):
-			was = now // a higher major version is another schema
+		case now != nil && (!t.paths[now.Path] || superseded[was]):
+			was = now
 		default:
 			count(was.Content())
 			t.need(was.Uses(), was.Content().Problems)
@@ -100,6 +103,24 @@ func (t *touched) narrow(release *contract.Catalog) (narrowed *contract.Catalog,
 		count([2]string{document.Key, document.What})
 	}
 	return narrowed, digest
+}
+
+// superseded returns the files of a release that have moved on to a higher major version, while
+// another file keeps the old one. What has their place is another schema.
+func (t *touched) superseded(release *contract.Catalog) map[*contract.File]bool {
+	var leaving []*contract.File
+	var ids []string
+	for _, was := range release.Files {
+		now := t.files[was.Key]
+		if !was.InSet && now != nil && t.paths[now.Path] && givesUpID(contract.Pair[*contract.File]{was, now}) {
+			leaving, ids = append(leaving, was), append(ids, idOf(was))
+		}
+	}
+	published, superseded := t.stillPublished(ids), map[*contract.File]bool{}
+	for i, was := range leaving {
+		superseded[was] = published[ids[i]]
+	}
+	return superseded
 }
 
 func (t *touched) need(paths map[string]bool, problems []contract.Problem) {

@@ -48,9 +48,9 @@ func (d *differ) compareNewVersions() (added []NewVersion) {
 		}
 		origin := earlier.byKey[origins[now.key]]
 		for _, was := range available.before(now) {
-			// Two versions that moved together were compared when the later one was new.
+			// Two versions that moved together were compared when the later one was new, unless it was exempt.
 			wasItsPrevious := func(v *versioned) bool { return v.key == was.key || v.key == origins[was.key] }
-			if origin == nil || !slices.ContainsFunc(earlier.before(origin), wasItsPrevious) {
+			if origin == nil || origin.exempt || !slices.ContainsFunc(earlier.before(origin), wasItsPrevious) {
 				steps = append(steps, contract.Pair[*versioned]{was, now})
 			}
 		}
@@ -129,6 +129,7 @@ func (d *differ) compareStep(step contract.Pair[*versioned]) []Change {
 	default:
 		options := d.Options
 		options.VersionOf, options.PathInBase = nil, nil
+		options.step = &version.Step{From: was.version, To: now.version}
 		options.PolicyFor = func(topic, _ string) Policy { return d.policyFor(topic, d.pathInBase(now.key, now.path)) }
 		catalogs := d.catalogsOf(step)
 		changes = Catalogs(catalogs[contract.Old], catalogs[contract.New], options).Changes
@@ -239,8 +240,20 @@ func onlyStatesVersion(change *contract.Change, from, to version.Version) bool {
 	default:
 		return false
 	}
-	steps := version.Steps(before, after)
-	return len(steps) > 0 && !slices.ContainsFunc(steps, func(step version.Step) bool {
-		return version.Compare(step.From, from) != 0 || version.Compare(step.To, to) != 0
-	})
+	return version.Step{From: from, To: to}.Explains(before, after)
+}
+
+// isAnotherMessage reports whether two messages state names that differ by more than their files' versions.
+func (d *differ) isAnotherMessage(was, now *contract.Message) bool {
+	if d.step == nil {
+		return statesAnotherName(was, now)
+	}
+	renamed := *was
+	if d.step.Explains(was.StatedName, now.StatedName) {
+		renamed.StatedName = now.StatedName
+	}
+	if d.step.Explains(was.StatedID, now.StatedID) {
+		renamed.StatedID = now.StatedID
+	}
+	return statesAnotherName(&renamed, now)
 }

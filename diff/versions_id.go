@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"github.com/contract-gate/contract-gate/contract"
+	"github.com/contract-gate/contract-gate/internal/match"
 	"github.com/contract-gate/contract-gate/internal/parallel"
 	"github.com/contract-gate/contract-gate/internal/version"
 )
@@ -29,7 +30,12 @@ func givesUpID(files contract.Pair[*contract.File]) bool {
 	if id == "" || files[contract.New] == nil {
 		return id != ""
 	}
-	steps := version.Steps(id, idOf(files[contract.New]))
+	return raisesMajor(id, idOf(files[contract.New]))
+}
+
+// raisesMajor reports whether two IDs differ only in versions whose first numbers rose.
+func raisesMajor(was, now string) bool {
+	steps := version.Steps(was, now)
 	return len(steps) > 0 && !slices.ContainsFunc(steps, func(step version.Step) bool {
 		return version.CompareMajors(step.To, step.From) <= 0
 	})
@@ -47,7 +53,11 @@ func (d *differ) livingOn(changed []contract.Pair[*contract.File]) map[*contract
 	for _, files := range changed {
 		earlier[files[contract.New]] = files[contract.Old]
 	}
-	holders := d.holdersOf(leaving)
+	var ids []string
+	for _, files := range leaving {
+		ids = append(ids, idOf(files[contract.Old]))
+	}
+	holders := d.holdersOf(ids)
 	living := map[*contract.File]bool{}
 	for _, files := range leaving {
 		was := files[contract.Old]
@@ -69,15 +79,80 @@ func (d *differ) livingOn(changed []contract.Pair[*contract.File]) map[*contract
 	return living
 }
 
+// withMovedCopies pairs a deleted file whose ID lives on with a new one that takes a lesser step than
+// a major version from that ID. It has moved, so it is compared as it would be in its place.
+func withMovedCopies(
+	changed []contract.Pair[*contract.File], living map[*contract.File]bool,
+) []contract.Pair[*contract.File] {
+	var lone contract.Pair[[]*contract.File]
+	for _, files := range changed {
+		was, now := files[contract.Old], files[contract.New]
+		switch {
+		case now == nil && living[was]:
+			lone[contract.Old] = append(lone[contract.Old], was)
+		case was == nil && idOf(now) != "":
+			lone[contract.New] = append(lone[contract.New], now)
+		}
+	}
+	keyOf := func(file *contract.File) string { return file.Key }
+	sameID := match.By(func(file *contract.File) any { return idOf(file) })
+	lesserStep := match.By(func(file *contract.File) any { return version.Masked(idOf(file)) })
+	lesserStep.Likeness = func(was, now *contract.File) float64 {
+		if idOf(was) == idOf(now) || raisesMajor(idOf(was), idOf(now)) {
+			return 0
+		}
+		return 1
+	}
+	// A file that keeps its name is likelier to be the same than one that only keeps its ID.
+	steps := slices.Concat(match.Nearest(sameID, keyOf, 1), match.Nearest(lesserStep, keyOf, 1))
+	moves, _ := match.Pairs(lone, append(steps, sameID, lesserStep)...)
+	moves = slices.DeleteFunc(moves, func(files contract.Pair[*contract.File]) bool {
+		return idOf(files[contract.Old]) == idOf(files[contract.New])
+	})
+	moved := map[*contract.File]bool{}
+	for _, files := range moves {
+		moved[files[contract.Old]], moved[files[contract.New]] = true, true
+		delete(living, files[contract.Old])
+	}
+	rest := slices.DeleteFunc(changed, func(files contract.Pair[*contract.File]) bool {
+		return moved[files[contract.Old]] || moved[files[contract.New]]
+	})
+	return append(rest, moves...)
+}
+
+// stillPublished returns those of some IDs whose major version a guarded file of head holds.
+func (d *differ) stillPublished(ids []string) map[string]bool {
+	if len(ids) == 0 {
+		return nil
+	}
+	var masked []string
+	for _, id := range ids {
+		masked = append(masked, version.Masked(id))
+	}
+	series := map[string][]string{}
+	for held := range d.holdersOf(masked) {
+		key := version.Masked(held)
+		series[key] = append(series[key], held)
+	}
+	changesMajor := func(step version.Step) bool { return version.CompareMajors(step.From, step.To) != 0 }
+	published := map[string]bool{}
+	for i, id := range ids {
+		published[id] = slices.ContainsFunc(series[masked[i]], func(held string) bool {
+			return !slices.ContainsFunc(version.Steps(id, held), changesMajor)
+		})
+	}
+	return published
+}
+
 func (d *differ) modeOf(was *contract.File) Mode { return d.policyFor("", was.Path).Mode }
 
-// holdersOf returns head's guarded files by their IDs, with at least those that some files give up.
-func (d *differ) holdersOf(leaving []contract.Pair[*contract.File]) map[string][]*contract.File {
+// holdersOf returns head's guarded files by their IDs, with at least those that have the words of some.
+func (d *differ) holdersOf(sought []string) map[string][]*contract.File {
 	// For a few IDs, searching the texts is quicker than compiling every file.
 	const few = 32
 	var wanted [][]string
-	for _, files := range leaving {
-		wanted = append(wanted, wordsOf(idOf(files[contract.Old])))
+	for _, id := range sought {
+		wanted = append(wanted, wordsOf(id))
 	}
 	ids := parallel.Map(d.head.Files, func(file *contract.File) string {
 		lacks := func(word string) bool { return !bytes.Contains(file.Source.Text, []byte(word)) }
@@ -106,7 +181,8 @@ func wordsOf(id string) []string {
 	return strings.FieldsFunc(id, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }
 
-// holdsTheSame reports whether a file has all that another promised, unchanged.
+// holdsTheSame reports whether a file has all that another promised, unchanged. Generators give
+// one ID to all that they write, so a schema with another title is another schema.
 func holdsTheSame(was, twin *contract.File) bool {
 	byName := map[string]definition{}
 	for _, each := range definitionsIn(twin) {
@@ -114,7 +190,7 @@ func holdsTheSame(was, twin *contract.File) bool {
 	}
 	return !slices.ContainsFunc(promisedIn(was), func(own definition) bool {
 		other, found := byName[own.Name]
-		if !found || own.Schema == nil || other.Schema == nil {
+		if !found || own.Schema == nil || other.Schema == nil || callsItselfOtherwise(own, other) {
 			return true
 		}
 		schemas := contract.Pair[contract.Schema]{own.Schema, other.Schema}

@@ -5,10 +5,14 @@ import (
 	"slices"
 
 	"github.com/contract-gate/contract-gate/diff"
+	"github.com/contract-gate/contract-gate/internal/project"
 )
 
-// sinceBaselines adds to the known changes those that only a further baseline or a release shows.
-func (r *report) sinceBaselines(ctx context.Context, known []diff.Change) ([]diff.Change, error) {
+// sinceBaselines adds to the changes since the base those that only a further baseline or a release shows.
+func (r *report) sinceBaselines(
+	ctx context.Context, base *project.Side, sinceBase *diff.Result,
+) ([]diff.Change, error) {
+	known := sinceBase.Changes
 	for _, side := range r.options.Baselines {
 		place, err := side.snapshot()
 		if err != nil {
@@ -30,7 +34,7 @@ func (r *report) sinceBaselines(ctx context.Context, known []diff.Change) ([]dif
 	if !r.Touched {
 		return known, nil
 	}
-	fresh, tags, err := r.run.SinceReleases(ctx, known)
+	fresh, tags, err := r.run.SinceReleases(ctx, base, sinceBase, known)
 	r.Baselines = append(r.Baselines, tags...)
 	return slices.Concat(known, fresh), err
 }

@@ -66,7 +66,7 @@ func Check(ctx context.Context, base, head Side, options Options) (*finding.Repo
 		return nil, err
 	}
 	r.Touched = r.Touched || len(result.Changes)+len(result.Files) > 0 || !slices.Equal(past.Own.Services, run.Head.Own.Services)
-	changes, err := r.sinceBaselines(ctx, result.Changes)
+	changes, err := r.sinceBaselines(ctx, past, result)
 	if err != nil {
 		return nil, err
 	}

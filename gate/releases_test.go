@@ -174,6 +174,26 @@ func TestHeadMustSuitEachRelease(t *testing.T) {
 			{"now.json": jsonSchema("/p/1", "kg", "a"), "1.json": jsonSchema("/p/1", "kg", "a")},
 			{"now.json": jsonSchema("/p/2", text)},
 		}, nil},
+		"only the last of a major version is kept": {"", []tree{
+			{"now.json": jsonSchema("/p/1.0", "kg")},
+			{"now.json": jsonSchema("/p/2.0", "id"), "1.json": jsonSchema("/p/1.1", "kg", "a")},
+			{"now.json": jsonSchema("/p/2.1", "id", text)},
+		}, nil},
+		"no file keeps the lower major": {backward, []tree{
+			{"p.json": jsonSchema("/p/1", "id", text)}, {"p.json": jsonSchema("/p/1", "id")},
+			{"p.json": jsonSchema("/p/2", "id", "kg")},
+		}, []string{"p.json field-retyped: since v1, "}},
+		"a file was renamed twice, and then edited": {backward, []tree{
+			{"a.json": jsonSchema("", "id", text)},
+			{"a.json": "", "b.json": jsonSchema("", "id", text)},
+			{"b.json": "", "c.json": jsonSchema("", "id", text)},
+			{"c.json": jsonSchema("", "id")},
+			{"c.json": jsonSchema("", "id", "kg")},
+		}, []string{"c.json field-retyped: since v1, "}},
+		"the change renames it": {backward, []tree{
+			{"box.json": jsonSchema("", "id", "a", text)}, {"box.json": jsonSchema("", "id")},
+			{"box.json": "", "box-sent.json": jsonSchema("", "id", "kg")},
+		}, []string{"box-sent.json field-retyped: since v1, "}},
 		"releases with nothing to read": {
 			"", []tree{{"notes.txt": "x"}, {"p.avsc": "{"}, parcel(), parcel("kg:int")}, nil,
 		},
@@ -191,6 +211,28 @@ func TestHeadMustSuitEachRelease(t *testing.T) {
 			h.edit(c.steps[last])
 			expectErrors(t, h.check(), c.want...)
 		})
+	}
+}
+
+func TestARenameBetweenReleasesIsFollowedOrNoted(t *testing.T) {
+	before := jsonSchema("", "id", `kg="type": "string"`)
+	h := newHistory(t, backward)
+	h.release(tree{"box.json": before})
+	for _, step := range []tree{{"box.json": "", "crate.json": before}, {"crate.json": jsonSchema("", "id")}} {
+		h.edit(step)
+		h.Commit(nil)
+	}
+	again := tree{"crate.json": jsonSchema("", "id", "kg")}
+	h.edit(again)
+	expectErrors(t, h.check(), "crate.json field-retyped: since v1, ")
+
+	shallow := &history{Repo: gittest.New(t), t: t}
+	shallow.Git("fetch", "--depth=1", "--update-head-ok", "--tags", "file://"+filepath.ToSlash(h.Dir), "main:main")
+	shallow.Git("reset", "--hard")
+	shallow.edit(again)
+	notes := strings.Join(shallow.check().Notices, "\n")
+	if !strings.Contains(notes, "crate.json under another name") {
+		t.Errorf("no note names the file in %q", notes)
 	}
 }
 

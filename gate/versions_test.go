@@ -155,6 +155,12 @@ func TestANewFileIsComparedWithItsPreviousVersion(t *testing.T) {
 			"", tree{"p/1.0.0.json": small, "p/1.1.0-rc.1.json": full, "p/2.0.0-rc.1.json": full},
 			tree{"p/1.1.0.json": small, "p/1.2.0.json": small, "p/2.0.0.json": small}, nil,
 		},
+		"an exempt pre-release is renamed": {
+			`overrides: [{files: ["p/*-rc*"], compatibility: {mode: none}}]`,
+			tree{"p/1.0.0.json": full, "p/1.1.0-rc.1.json": small},
+			tree{"p/1.1.0-rc.1.json": "", "p/1.1.0.json": small}, lost("p/1.1.0.json", "1.0.0"),
+		},
+		"a notation that no pattern spells": {"", published, tree{"p/1.11.yml": small}, lost("p/1.11.yml", "1.10.0")},
 		"after an unreadable one": {
 			"", tree{"p/1.0.avsc": record("P", "kg:int"), "p/1.1.avsc": "{"}, tree{"p/1.2.avsc": record("P")},
 			lost("p/1.2.avsc", "1.0"),
@@ -184,7 +190,14 @@ func TestStatingTheVersionIsNoChange(t *testing.T) {
 		base := tree{"p/1.0.json": jsonSchema("/p/1.0", was)}
 		return change{"", base, tree{"p/1.1.json": jsonSchema("/p/1.1", now)}, want}
 	}
+	named := func(was, now string, want ...string) change {
+		message := func(name string) string { return "{name: " + name + ", payload: {type: string}}" }
+		return change{"", tree{"p/1.0.yaml": message(was)}, tree{"p/1.1.yaml": message(now)}, want}
+	}
 	checkAll(t, sideBySide, map[string]change{
+		"a message's name": named("sent.1.0", "sent.1.1"),
+		"another message": named("sent.1.0", "lost.1.1",
+			"p/1.1.yaml schema-removed: since version 1.0, the message p/1.1.yaml was removed"),
 		"a constant":       step(`v="const": "1.0"`, `v="const": "1.1"`),
 		"within a type":    step(`t="enum": ["parcel.sent.1.0.0"]`, `t="enum": ["parcel.sent.1.1.0"]`),
 		"a list that grew": step(`v="enum": ["1.0"]`, `v="enum": ["1.0", "1.1"]`),
@@ -244,9 +257,12 @@ func TestVersionsOfProtobufFilesAndDocuments(t *testing.T) {
 func TestWhatVersionsDoesNotCoverIsNamed(t *testing.T) {
 	config := `versions: ["{name}/{version}.json", "old/{version}.avsc"]`
 	report := change{config, tree{"p/1.0.json": jsonSchema("", "id")}, tree{
-		"p/1.1.json": `{"note": "no schema"}`, "p/1.2.json": jsonSchema("", "id"),
+		"p/1.1.json": `{"note": "no schema"}`, "p/1.2.json": jsonSchema("", "id"), "p/1.3.avsc": record("P"),
 	}, nil}.check(t)
-	want := []string{"p/1.1.json fits `versions` but is no contract", "old/{version}.avsc, under `versions`"}
+	want := []string{
+		"p/1.1.json fits `versions` but is no contract", "old/{version}.avsc, under `versions`",
+		"p/1.3.avsc fits `versions` but for its extension",
+	}
 	if !slices.EqualFunc(report.Notices, want, strings.HasPrefix) {
 		t.Errorf("have %q, want %q", report.Notices, want)
 	}

@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"bytes"
 	"iter"
-	"slices"
 )
 
 // literalPaths makes git take paths as they are, whatever the user's variables say.
@@ -44,9 +43,9 @@ func (r *Repository) commitsThatChange(from, name string) iter.Seq2[string, erro
 // renamedFrom returns the path that a commit moved a file from, or "" if it added the file.
 func (r *Repository) renamedFrom(parent, commit, name string) (string, error) {
 	out, err := r.Git("diff-tree", "-r", "-z", "--name-status", "--find-renames", "--diff-filter=R", parent, commit)
-	for rename := range slices.Chunk(slices.Collect(records(out)), 3) { // status, old path, new path
-		if len(rename) == 3 && rename[2] == name {
-			return rename[1], nil
+	for _, step := range parseRenames(out) {
+		if step[1] == name {
+			return step[0], nil
 		}
 	}
 	return "", err

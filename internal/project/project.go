@@ -204,7 +204,7 @@ func (r *Run) diffOptions(past *Side) diff.Options {
 	options := r.Drift.ForDiff()
 	options.Now, options.PathInBase = r.settings.Now, past.Own.PathOf
 	if !past.further { // what is new is told by the base alone
-		options.VersionOf = r.matcherOf(r.BaseConfig.Versions...)
+		options.VersionOf = r.versionMatcher()
 	}
 	policyFor := options.PolicyFor
 	options.Varies = options.Varies || len(leftOut) > 0

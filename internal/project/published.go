@@ -3,6 +3,7 @@ package project
 import (
 	"path"
 
+	"github.com/contract-gate/contract-gate/diff"
 	"github.com/contract-gate/contract-gate/internal/load"
 	"github.com/contract-gate/contract-gate/internal/syntax"
 )
@@ -15,6 +16,8 @@ import (
 // users notice. The roots are the folders that stand for each other.
 func (r *Run) publishedBefore(past, head Place, pastRoot, headRoot string) func(id, from string) *syntax.Node {
 	identifiers := r.cache.IdentifiersOf(past.Revision)
+	// With a cache of their own, these files are not taken for head's, where the URL is remote now.
+	current := syntax.NewTree(head.Revision, &syntax.Cache{}, nil)
 	return func(id, from string) *syntax.Node {
 		holder := identifiers.Holder(id, from)
 		if holder == nil {
@@ -28,8 +31,25 @@ func (r *Run) publishedBefore(past, head Place, pastRoot, headRoot string) func(
 		if !head.Revision.IsFile(name) {
 			return nil
 		}
-		return holder
+		if r.guardsByItself(past, holder.File.Path) {
+			return holder
+		}
+		// Only its users can answer for an edit to the file, so they get what it holds now.
+		file, err := current.Open(name)
+		if err != nil {
+			return nil
+		}
+		root, _ := file.Parse()
+		return root.At(holder.Path()...)
 	}
+}
+
+// guardsByItself reports whether a file of a past version is compared even if nothing refers to it.
+func (r *Run) guardsByItself(past Place, name string) bool {
+	rest, inside := load.Under(past.Folder, name)
+	selection := loadingOf(past, r.BaseConfig, path.Clean(r.baseConfigFolder)).Selections[0]
+	refusal, _ := selection.Refuses(past.Folder, name, rest)
+	return inside && refusal == "" && r.Drift.For("", name).Mode != diff.None
 }
 
 // fitToOther adds to the loading of one of two compared sides what only the other can tell. The

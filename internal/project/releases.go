@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/contract-gate/contract-gate/contract"
 	"github.com/contract-gate/contract-gate/diff"
@@ -13,16 +14,15 @@ import (
 )
 
 // SinceReleases returns the changes that only a release tag shows, beyond those that are known,
-// and the names of the tags, newest first.
-func (r *Run) SinceReleases(ctx context.Context, known []diff.Change) (fresh []diff.Change, names []string, err error) {
+// and the names of the tags, newest first. The base and the result are those that Compare returned.
+func (r *Run) SinceReleases(
+	ctx context.Context, base *Side, result *diff.Result, known []diff.Change,
+) (fresh []diff.Change, names []string, err error) {
 	if len(r.BaseConfig.Releases) == 0 {
 		return nil, nil, nil
 	}
-	result, base, err := r.Compare(ctx, r.Base)
-	if err != nil {
-		return nil, nil, err
-	}
-	releases := diff.NewReleases(contract.Pair[*contract.Catalog]{base.Catalog, r.Head.Catalog}, result, known)
+	catalogs := contract.Pair[*contract.Catalog]{base.Catalog, r.Head.Catalog}
+	releases := diff.NewReleases(catalogs, r.diffOptions(base), result, known)
 	if releases.Idle() {
 		return nil, nil, nil
 	}
@@ -70,6 +70,8 @@ type releaseWalk struct {
 	repository *source.Repository
 	// last is the release that was loaded last.
 	last *Side
+	// renames lists those since the oldest release, when it is first needed.
+	renames func() (*source.Renames, error)
 }
 
 func (w *releaseWalk) through(ctx context.Context, tags []source.Tag) (fresh []diff.Change, err error) {
@@ -83,6 +85,13 @@ func (w *releaseWalk) through(ctx context.Context, tags []source.Tag) (fresh []d
 	if err != nil {
 		return nil, err
 	}
+	w.renames = sync.OnceValues(func() (*source.Renames, error) {
+		commit := "HEAD"
+		if w.Base.Revision.Repository() == w.repository {
+			commit = cmp.Or(w.Base.Revision.Commit, commit)
+		}
+		return w.repository.RenamesBetween(tags[0].Commit, commit)
+	})
 	for _, tag := range tags {
 		changes, err := w.visit(ctx, tag, changed[tag.Commit])
 		if err != nil {
@@ -112,12 +121,45 @@ func (w *releaseWalk) visit(ctx context.Context, tag source.Tag, changed []sourc
 	if err != nil {
 		return nil, err
 	}
-	changes, unread := w.releases.Since(w.last.Catalog, tag.Name, w.diffOptions(w.last))
+	renamed, err := w.renamedSinceLast()
+	if err != nil {
+		return nil, err
+	}
+	changes, unread := w.releases.Since(w.last.Catalog, tag.Name, renamed, w.diffOptions(w.last))
 	for _, place := range unread {
 		w.Notice("%s could not be read in %s, so it was not compared", place.Position(), tag.Name)
 	}
 	w.loaded = slices.Delete(w.loaded, loaded, len(w.loaded)) // hundreds of tags must not stay in memory
 	return changes, w.last.Own.Err()
+}
+
+// renamedSinceLast returns the base's keys for the files of the last release that were renamed since,
+// if the change touches them.
+func (w *releaseWalk) renamedSinceLast() (map[string]string, error) {
+	var names []string
+	for _, key := range w.releases.Unplaced(w.last.Catalog) {
+		names = append(names, w.Base.Own.PathOf(key))
+	}
+	if len(names) == 0 {
+		return nil, nil
+	}
+	renames, err := w.renames()
+	if err != nil {
+		return nil, err
+	}
+	former, renamed := renames.FormerPaths(names), map[string]string{}
+	inRelease := func(name string) bool { return w.last.has(w.last.Own.KeyOf(name)) }
+	for _, name := range names {
+		at := slices.IndexFunc(former[name], inRelease)
+		switch {
+		case at >= 0:
+			renamed[w.last.Own.KeyOf(former[name][at])] = w.Base.Own.KeyOf(name)
+		case renames.Cut:
+			w.Notice("this clone is shallow, so it cannot tell whether a release has %s under another name. "+
+				"Run: git fetch --unshallow origin", name)
+		}
+	}
+	return renamed, nil
 }
 
 // changesNothing reports whether some changed files leave the last release as it was for this run.

@@ -65,6 +65,14 @@ func (p Pattern) Match(file string) (series, version string) {
 	return series, found.version
 }
 
+// Extension returns the extension that the pattern spells out, or "".
+func (p Pattern) Extension() string { return path.Ext(p.parts[len(p.parts)-1]) }
+
+// MatchAnyExtension is Match for a path as it would be with the pattern's extension.
+func (p Pattern) MatchAnyExtension(file string) (series, version string) {
+	return p.Match(strings.TrimSuffix(file, path.Ext(file)) + p.Extension())
+}
+
 // values are what the placeholders stand for, or "" while that is open.
 type values struct{ name, version string }
 

@@ -102,3 +102,14 @@ func Steps(before, after string) (steps []Step) {
 	}
 	return steps
 }
+
+// Explains reports whether two texts differ, and only by this step.
+func (s Step) Explains(before, after string) bool {
+	steps := Steps(before, after)
+	return len(steps) > 0 && !slices.ContainsFunc(steps, func(step Step) bool {
+		return Compare(step.From, s.From) != 0 || Compare(step.To, s.To) != 0
+	})
+}
+
+// Masked returns a text with a star for each version in it, so that it is equal for all its versions.
+func Masked(text string) string { return mention.ReplaceAllString(text, "*") }
