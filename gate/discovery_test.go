@@ -23,11 +23,11 @@ func TestAKeyOfItsOwnHidesNoContract(t *testing.T) {
 		"empty headers":      guarded(message + "headers: {}"),
 		"described headers":  guarded(message + "headers: {description: none}"),
 		"a version and ID":   guarded(message + "version: '3'\n$id: 'urn:sent'"),
-		"a typo":             guarded(message + "sumary: it left"),
+		"a typo":             guarded(message + "titel: Sent"),
 		"a meta-schema":      guarded(message + "$schema: http://json-schema.org/draft-07/schema#"),
 		"headers with data":  free(message + "headers: {Accept: text/plain}"),
 		"a request":          free(message + "method: POST\nurl: /sent"),
-		"a schema's own key": guarded("{$schema: 'http://json-schema.org/schema', type: string, payload: {type: array}}"),
+		"a schema's own key": guarded("$schema: http://json-schema.org/schema\ntype: string\npayload: {type: array}"),
 	})
 }
 
