@@ -116,9 +116,11 @@ func TestInitFreesOnlyWhatIsNoStableContract(t *testing.T) {
 			others:  files{"parcel.schema.json": `{"properties": {"ref": {"$ref": "tests/id.schema.json"}}}`},
 		},
 		"a slip in a service about templates": {
-			guarded: files{"mail-templates/asyncapi.yaml": senderOf("mail", "mail"), "sms-templates/a.schema.json": stringSchema},
-			free:    files{"mail-templates/body.schema.json": template},
-			others:  files{"sms-templates/b.schema.json": `{"title": "Dear {{name}}", "type": "object",}`},
+			guarded: files{
+				"mail-templates/asyncapi.yaml": senderOf("mail", "mail"), "sms-templates/a.schema.json": stringSchema,
+			},
+			free:   files{"mail-templates/body.schema.json": template},
+			others: files{"sms-templates/b.schema.json": `{"title": "Dear {{name}}", "type": "object",}`},
 		},
 		"subjects that are named like tests": {
 			guarded: files{
