@@ -67,6 +67,8 @@ type Definition struct {
 	Name string
 	// ID is what it calls itself, which survives a move.
 	ID string
+	// Aliases are other IDs that it answers to.
+	Aliases []string
 	// One of Schema and Message is set.
 	Schema  Schema
 	Message *Message
@@ -74,6 +76,10 @@ type Definition struct {
 	Promised bool
 	// Union is set for a whole file that lists its definitions, and that readers take for a union of them.
 	Union bool
+	// Main is set for the definition that a file of several states to be its schema.
+	Main bool
+	// Import is set for an unread one that stands for whatever an imported file defines.
+	Import bool
 }
 
 // Place returns where the definition stands.

@@ -86,12 +86,8 @@ func (d *differ) compareFiles() {
 	}
 	f.pairMoved()
 	f.pairWithOtherNotations()
-	for _, pair := range changed {
-		if f.isReadAsUnion(pair) {
-			f.unions[pair[contract.Old]] = true
-			f.compareAsUnions(pair)
-		}
-	}
+	f.pairRenamed()
+	f.compareWholes(changed)
 	for _, pair := range f.pairs {
 		f.compare(pair[contract.Old], pair[contract.New])
 	}
@@ -190,6 +186,7 @@ func (f *fileAccount) pairInPlace(files contract.Pair[*contract.File]) {
 		return
 	}
 	pairs, left := match.Pairs(lists,
+		match.By(asSchemaOfFile),
 		match.By(func(e definition) any { return [3]string{e.noun(), e.Name, e.ID} }),
 		match.By(byID),
 		match.By(func(e definition) any { return [2]string{e.noun(), e.Name} }))
@@ -255,7 +252,8 @@ func (f *fileAccount) hasTwin(was definition) bool {
 
 func (f *fileAccount) noteGone(was definition) {
 	context := f.contextOf(was)
-	if unread, ok := was.Schema.(*contract.UnreadSchema); ok && unread.Broken {
+	unread, isGap := was.Schema.(*contract.UnreadSchema)
+	if isGap && (unread.Broken || was.Import && !was.deprecation().Marked()) {
 		f.add(context, Altered, contract.GapChange(&unread.Gap, nil))
 		return
 	}

@@ -16,6 +16,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/contract-gate/contract-gate/contract"
+	"github.com/contract-gate/contract-gate/internal/parallel"
 	"github.com/contract-gate/contract-gate/source"
 )
 
@@ -58,6 +59,10 @@ type File struct {
 	// Path is the path in the revision; Source.Path is how reports show it.
 	Path   string
 	Source *contract.Source
+
+	// readAs is the extension of a file that As has made, and readings holds those that it has made of this one.
+	readAs   string
+	readings parallel.Memo[string, *File]
 
 	size     int
 	once     sync.Once
@@ -125,8 +130,8 @@ func (f *File) Parse() (*Node, error) {
 			return
 		}
 		switch {
-		case notationOf(f.Path) != nil:
-			f.root, f.err = notationOf(f.Path).parse(f)
+		case f.notation() != nil:
+			f.root, f.err = f.notation().parse(f)
 		case isJSON(f.Path):
 			f.root, f.err = parseJSON(f)
 		case f.seemsJSON():

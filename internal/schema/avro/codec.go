@@ -16,11 +16,19 @@ import (
 // export writes a type as one self-contained schema, without its documentation. A type in
 // reinterpreted gets another logical type.
 func export(root *avroType, reinterpreted map[*avroType]logical) string {
+	return exportAs(root, reinterpreted, false)
+}
+
+// exportAs can abridge the text for a digest, by writing an inner type as its own digest.
+func exportAs(root *avroType, reinterpreted map[*avroType]logical, abridged bool) string {
 	written := map[*avroType]bool{}
 	var write func(t *avroType) any
 	write = func(t *avroType) any {
 		if written[t] {
 			return absolute(t.name)
+		}
+		if abridged && t != root && t.summary != nil {
+			return t.summary.digest()
 		}
 		if t.kind == unreadKind {
 			return map[string]any{"unread": t.gap.What} // for the digest

@@ -18,30 +18,56 @@ type step struct {
 
 // spot is a place inside a message.
 type spot struct {
-	steps []step
-	path  []string
+	// way is nil at the top of the message.
+	way *way
 	// element is the record and field that the spot is in, which names it however it is reached.
 	element string
 	// at is where the type here is written.
 	at contract.Pair[*syntax.Node]
 }
 
-func (s spot) through(next step, path ...string) spot {
-	s.steps, s.path = append(slices.Clip(s.steps), next), append(slices.Clip(s.path), path...)
+// way is the last step to a spot. The earlier ones are shared, so that a deep step costs no more.
+type way struct {
+	step
+	// names is what the step adds to a path.
+	names  []string
+	before *way
+}
+
+func (s spot) through(next step, names ...string) spot {
+	s.way = &way{next, names, s.way}
 	return s
 }
 
+func (s spot) steps() (steps []step) {
+	for w := s.way; w != nil; w = w.before {
+		steps = append(steps, w.step)
+	}
+	slices.Reverse(steps)
+	return steps
+}
+
+func (s spot) path() (path []string) {
+	for w := s.way; w != nil; w = w.before {
+		path = append(path, w.names...)
+	}
+	slices.Reverse(path)
+	return path
+}
+
 func (s spot) subject() string {
-	if len(s.path) == 0 {
+	path := s.path()
+	if len(path) == 0 {
 		return "the schema"
 	}
-	return `"` + contract.FieldName(s.path) + `"`
+	return `"` + contract.FieldName(path) + `"`
 }
 
 func (s spot) change(kind contract.ChangeKind, before, after, format string, args ...any) contract.Change {
 	return contract.Change{
-		Kind: kind, Path: s.path, Element: s.element, Before: before, After: after, Summary: fmt.Sprintf(format, args...),
-		Old: s.at[contract.Old].Place(), New: s.at[contract.New].Place(),
+		Kind: kind, Path: s.path(), Element: s.element, Before: before, After: after,
+		Summary: fmt.Sprintf(format, args...),
+		Old:     s.at[contract.Old].Place(), New: s.at[contract.New].Place(),
 	}
 }
 
@@ -119,7 +145,7 @@ func (t *avroType) knowsAs(writer *avroType) bool {
 func (c *comparison) compareSameKind(types contract.Pair[*avroType], s spot) {
 	was, now := types[contract.Old], types[contract.New]
 	if was.name != "" {
-		if c.seen[types] {
+		if c.seen[types] || was.isSameAs(now) {
 			return
 		}
 		c.seen[types], s.element = true, was.name

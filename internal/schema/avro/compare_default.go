@@ -23,13 +23,15 @@ func (c *comparison) compareFieldDefaults(f contract.Pair[*field], s spot, ofTyp
 		change.Backward.Reason = "the new schema cannot read messages from before the field was added"
 		change.Forward.Reason = change.Backward.Reason
 		c.add(change)
-	case !slices.ContainsFunc(ofType, retyped):
+	case defaultChanged(was.fallback, now.fallback) && !slices.ContainsFunc(ofType, retyped):
 		c.compareDefaults(contract.Pair[*syntax.Node]{was.fallback, now.fallback}, s, s.subject())
 	}
 }
 
+func defaultChanged(was, now *syntax.Node) bool { return was != nil && !sameValue(was, now) }
+
 func (c *comparison) compareDefaults(defaults contract.Pair[*syntax.Node], s spot, subject string) {
-	if defaults[contract.Old] == nil || sameValue(defaults[contract.Old], defaults[contract.New]) {
+	if !defaultChanged(defaults[contract.Old], defaults[contract.New]) {
 		return
 	}
 	texts := contract.Both(defaults, func(n *syntax.Node) string {

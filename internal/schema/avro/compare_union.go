@@ -66,8 +66,8 @@ func (c *comparison) noteRetype(types contract.Pair[*avroType], left contract.Pa
 // routineOfNull says what it is to let a type be null. With a default of null, that is also Avro's
 // one way to make a field optional.
 func (c *comparison) routineOfNull(s spot) contract.Routine {
-	if len(s.steps) > 0 && slices.Contains(c.options.Allow, contract.MadeOptional) {
-		now := s.steps[len(s.steps)-1].field[contract.New]
+	if s.way != nil && slices.Contains(c.options.Allow, contract.MadeOptional) {
+		now := s.way.field[contract.New]
 		if now != nil && now.fallback.Is(syntax.Null) {
 			return contract.MadeOptional
 		}

@@ -41,6 +41,8 @@ type avroType struct {
 	// source is the compiler's source where a named type is defined.
 	source  *syntax.Node
 	logical logical
+	// summary is nil for a type that has no name, or that leads to a cycle.
+	summary *summary
 
 	fields   []*field
 	symbols  []*syntax.Node

@@ -116,14 +116,19 @@ func (t *avroType) allowedValues() *syntax.Node {
 // compareAllowedValues holds one of Debezium's enums to its values. Any of them decodes, since it
 // is a string.
 func (c *comparison) compareAllowedValues(types contract.Pair[*avroType], s spot) {
-	s.at = contract.Both(types, (*avroType).allowedValues)
-	if slices.Contains(s.at[:], nil) {
+	lists := contract.Both(types, (*avroType).allowedValues)
+	if lists == (contract.Pair[*syntax.Node]{}) {
 		return
 	}
-	values := contract.Both(s.at, func(n *syntax.Node) []string { return strings.Split(n.Scalar(), ",") })
+	s.at = contract.Both(types, func(t *avroType) *syntax.Node { return cmp.Or(t.allowedValues(), t.at) })
+	values := contract.Both(lists, func(n *syntax.Node) []string { return strings.Split(n.Scalar(), ",") })
 	lost := strings.Join(onlyIn(values[contract.Old], values[contract.New]), ", ")
 	gained := strings.Join(onlyIn(values[contract.New], values[contract.Old]), ", ")
 	switch {
+	case lists[contract.Old] == nil:
+		c.add(s.change(contract.ValuesNarrowed, "", gained, "%s now allows only %s", s.subject(), gained))
+	case lists[contract.New] == nil:
+		c.add(s.change(contract.ValuesWidened, lost, "", "%s no longer lists its allowed values", s.subject()))
 	case lost != "" && gained != "":
 		c.add(s.change(contract.ValuesChanged, lost, gained, "%s lost %s and gained %s", s.subject(), lost, gained))
 	case lost != "":

@@ -58,6 +58,8 @@ func TestConnectNameIsALogicalType(t *testing.T) {
 		"only Connect's":    {with(cents, asDecimal), connectDecimal(`"scale": "3"`, asDecimal), retyped, breaks, breaks},
 		"enum value added":  {allowing("a,b"), allowing("a,b,c"), contract.ValuesWidened, safe, safe},
 		"enum value lost":   {allowing("a,b"), allowing("b"), contract.ValuesNarrowed, safe, safe},
+		"enum list lost":    {allowing("a,b"), debezium("string", "data.Enum"), contract.ValuesWidened, safe, safe},
+		"enum list gained":  {debezium("string", "data.Enum"), allowing("a,b"), contract.ValuesNarrowed, safe, safe},
 		"enum value traded": {allowing("a,b"), allowing("a,c"), contract.ValuesChanged, safe, safe},
 	} {
 		changes := compare(valid(t, holding(test.older)), valid(t, holding(test.newer)))

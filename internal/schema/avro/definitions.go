@@ -17,13 +17,43 @@ func (l *Library) Definitions(reader *syntax.Reader, root *syntax.Node) []*contr
 	named := slices.DeleteFunc(slices.Clone(root.Elements()), func(n *syntax.Node) bool { return !IsNamedType(n) })
 	library := len(named) > 0 && len(named) == len(root.Elements())
 	whole := l.Compile(reader, root)
-	all := []*contract.Definition{{ID: NameOf(root), Schema: whole, Promised: !library, Union: library}}
+	all := []*contract.Definition{newDefinition("", NameOf(root), whole)}
+	all[0].Promised, all[0].Union = !library, library
+	compiled := soundBranches(whole)
 	quiet := syntax.NewReader(l.tree) // the whole has reported every problem
 	for _, member := range named {
-		name, schema := NameOf(member), l.Compile(quiet, member)
-		all = append(all, &contract.Definition{Name: name, ID: name, Schema: schema, Promised: library})
+		schema := compiled[member]
+		if schema == nil {
+			schema = l.Compile(quiet, member)
+		}
+		definition := newDefinition(NameOf(member), NameOf(member), schema)
+		definition.Promised = library
+		all = append(all, definition)
 	}
 	return all
+}
+
+func newDefinition(name, id string, schema contract.Schema) *contract.Definition {
+	definition := &contract.Definition{Name: name, ID: id, Schema: schema}
+	compiled, isRead := schema.(*Schema)
+	if isRead {
+		definition.Aliases = compiled.root.aliases
+	}
+	return definition
+}
+
+// soundBranches returns the branches of a union that has no fault, by their nodes, so that none
+// compiles again all that it refers to.
+func soundBranches(whole contract.Schema) map[*syntax.Node]contract.Schema {
+	union, isRead := whole.(*Schema)
+	if !isRead || len(union.root.branches) == 0 || union.root.hasFault(map[*avroType]bool{}) {
+		return nil
+	}
+	branches := map[*syntax.Node]contract.Schema{}
+	for _, branch := range union.root.branches {
+		branches[branch.at] = newSchema(branch, branch.at)
+	}
+	return branches
 }
 
 // protocolDefinitions promises each type and each message of a protocol, and the main schema of IDL.
@@ -43,9 +73,9 @@ func (l *Library) protocolDefinitions(reader *syntax.Reader, root *syntax.Node) 
 	}
 	listed := map[string]bool{}
 	for _, each := range parts {
-		all = append(all, &contract.Definition{
-			Name: each.name, ID: each.id, Schema: c.schemaOf(each.of, each.of.at), Promised: true,
-		})
+		definition := newDefinition(each.name, each.id, c.schemaOf(each.of, each.of.at))
+		definition.Promised, definition.Main = true, each.main
+		all = append(all, definition)
 		listed[each.id] = true
 	}
 	quiet := syntax.NewReader(l.tree) // each file reports its own problems
@@ -53,17 +83,16 @@ func (l *Library) protocolDefinitions(reader *syntax.Reader, root *syntax.Node) 
 		for _, each := range namedTypesIn(imported) {
 			if !listed[each.name] {
 				listed[each.name] = true
-				schema := l.Compile(quiet, each.at)
-				all = append(all, &contract.Definition{Name: each.name, ID: each.name, Schema: schema})
+				all = append(all, newDefinition(each.name, each.name, l.Compile(quiet, each.at)))
 			}
 		}
 	}
-	return all
+	return append(all, c.importDefinitions(root)...)
 }
 
 // checkProtocol returns the gap that a protocol in JSON leaves if it is none.
 func (c *compiler) checkProtocol(root *syntax.Node) (gap *contract.Gap) {
-	if syntax.Extension(root.File.Path) == idlExtension {
+	if root.File.Extension() == idlExtension {
 		return nil
 	}
 	_, gap = c.need(root, "a protocol", "protocol", syntax.String)
@@ -80,6 +109,8 @@ func (c *compiler) checkProtocol(root *syntax.Node) (gap *contract.Gap) {
 type part struct {
 	name, id string
 	of       *avroType
+	// main is set for the schema statement.
+	main bool
 }
 
 // compileProtocol also returns what stands for the whole file: its main schema, or else the union
@@ -94,19 +125,26 @@ func (c *compiler) compileProtocol(root *syntax.Node) (whole *avroType, parts []
 			parts = append(parts, part{name: "types/" + t.gap.What, of: t})
 		}
 	}
-	for _, each := range namedTypesIn(root) {
+	types := namedTypesIn(root)
+	for _, imported := range c.importsIn(root.File).roots {
+		if answersFor(root, imported.File) {
+			types = append(types, namedTypesIn(imported)...)
+		}
+	}
+	for _, each := range types {
 		t := c.compile(each.at, namespaceAround(each.at, ""))
 		if t.at == each.at {
-			parts = append(parts, part{each.name, each.name, t})
+			parts = append(parts, part{name: each.name, id: each.name, of: t})
 		}
 	}
 	for _, message := range c.messagesOf(root) {
-		parts = append(parts, part{message.Name + "()", messageName(message, root), c.compileMessage(message, root)})
+		t := c.compileMessage(message, root)
+		parts = append(parts, part{name: message.Name + "()", id: messageName(message, root), of: t})
 	}
 	stated := root.Get(idl.MainKey)
 	if stated != nil {
 		main := c.compile(stated, namespaceOf(protocol))
-		whole.branches, parts = main.alternatives(), append(parts, part{name: "schema", of: main})
+		whole.branches, parts = main.alternatives(), append(parts, part{name: "schema", of: main, main: true})
 	}
 	return whole, parts
 }

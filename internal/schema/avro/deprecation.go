@@ -30,7 +30,14 @@ func (t *avroType) hasDeprecations(seen map[*avroType]bool) bool {
 	if t == nil || seen[t] {
 		return false
 	}
+	if t.summary != nil {
+		return t.summary.deprecates()
+	}
 	seen[t] = true
+	return t.holdsDeprecations(seen)
+}
+
+func (t *avroType) holdsDeprecations(seen map[*avroType]bool) bool {
 	inType := func(inner *avroType) bool { return inner.hasDeprecations(seen) }
 	inField := func(f *field) bool { return f.deprecation().Marked() || inType(f.of) }
 	return t.deprecation().Marked() || inType(t.element) ||

@@ -28,7 +28,7 @@ func isAvroFile(name string) bool { return slices.Contains(Extensions, syntax.Ex
 // declaresTypes reports whether a file is a protocol or IDL, whose top is no schema and whose types
 // may come in any order.
 func declaresTypes(file *syntax.File) bool {
-	extension := syntax.Extension(file.Path)
+	extension := file.Extension()
 	return extension == protocolExtension || extension == idlExtension
 }
 

@@ -3,6 +3,7 @@ package avro
 import (
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/contract-gate/contract-gate/contract"
@@ -14,21 +15,29 @@ import (
 type imports struct {
 	// roots are the values of the files that parse, nearest first.
 	roots []*syntax.Node
-	// missing is set when a file is not in the repository, so that a name may be defined there.
-	missing bool
+	// paths are those in the import statements of all these files.
+	paths []*syntax.Node
+	// missing holds the paths that lead to no file of the repository. Any name may be defined there.
+	missing map[*syntax.Node]bool
 	reader  *syntax.Reader
 }
 
 func (l *Library) importsOf(file *syntax.File) *imports {
 	return l.imports.Get(file, func() *imports {
-		found := &imports{reader: syntax.NewReader(l.tree)}
+		found := &imports{reader: syntax.NewReader(l.tree), missing: map[*syntax.Node]bool{}}
 		root, _ := file.Parse()
 		seen := map[*syntax.File]bool{file: true}
 		queue := slices.Clone(root.Get(idl.ImportsKey).Elements())
 		for i := 0; i < len(queue); i++ { // an import may have its own
-			imported := l.openImport(found.reader, queue[i])
-			found.missing = found.missing || imported == nil
-			if imported == nil || seen[imported] {
+			location := queue[i].Get("path")
+			found.paths = append(found.paths, location)
+			imported := l.openImport(found.reader, location)
+			if imported == nil {
+				found.missing[location] = true
+				continue
+			}
+			imported = asImported(imported, queue[i].Get("kind").Text)
+			if seen[imported] {
 				continue
 			}
 			seen[imported] = true
@@ -40,6 +49,40 @@ func (l *Library) importsOf(file *syntax.File) *imports {
 		}
 		return found
 	})
+}
+
+var importExtensions = map[string]string{"idl": idlExtension, "protocol": protocolExtension}
+
+// asImported reads a file as the kind of its import says, unless it has one of Avro's extensions.
+func asImported(file *syntax.File, kind string) *syntax.File {
+	extension := importExtensions[kind]
+	if extension == "" || isAvroFile(file.Path) {
+		return file
+	}
+	return file.As(extension)
+}
+
+// answersFor reports whether a protocol promises what a file holds. An imported file that has none
+// of Avro's extensions is no contract by itself.
+func answersFor(protocol *syntax.Node, file *syntax.File) bool {
+	return file == protocol.File || !isAvroFile(file.Path)
+}
+
+// importDefinitions promises what each missing import may define, which is known by its path alone.
+// The other imports are listed too, so that a missing file may be added.
+func (c *compiler) importDefinitions(protocol *syntax.Node) (all []*contract.Definition) {
+	found, listed := c.importsIn(protocol.File), map[string]bool{}
+	for _, location := range found.paths {
+		name := "import " + strconv.Quote(path.Clean(location.Text))
+		if listed[name] || !answersFor(protocol, location.File) {
+			continue
+		}
+		listed[name] = true
+		gap := contract.Gap{Origin: location.Place(), What: name, Cause: "it is known by its path alone"}
+		schema := &contract.UnreadSchema{Gap: gap, In: Language}
+		all = append(all, &contract.Definition{Name: name, Schema: schema, Promised: found.missing[location], Import: true})
+	}
+	return all
 }
 
 // openImport looks beside the importer. Avro then tries Java's class path, for which the nearest

@@ -57,7 +57,7 @@ func (c *compiler) byName(n *syntax.Node, namespace string) *avroType {
 // file counts too, since an imported file may use what its importer has.
 func (c *compiler) scopes(from *syntax.File) []*syntax.File {
 	return slices.DeleteFunc(slices.Compact([]*syntax.File{from, c.home}), func(file *syntax.File) bool {
-		return !isAvroFile(file.Path)
+		return !slices.Contains(Extensions, file.Extension())
 	})
 }
 
@@ -94,7 +94,7 @@ func (c *compiler) compileFound(use, found *syntax.Node, name string) *avroType 
 func precedes(a, b *syntax.Node) bool { return a.File == b.File && a.Range().Start < b.Range().Start }
 
 func (c *compiler) unknownName(n *syntax.Node, fullName string) *avroType {
-	hasMissingImport := func(file *syntax.File) bool { return c.importsIn(file).missing }
+	hasMissingImport := func(file *syntax.File) bool { return len(c.importsIn(file).missing) > 0 }
 	var t *avroType
 	if slices.ContainsFunc(c.scopes(n.File), hasMissingImport) { // which is reported
 		t = c.unread(n, &contract.Gap{Origin: n.Place()})

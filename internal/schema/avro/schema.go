@@ -64,6 +64,7 @@ func (c *compiler) finish() {
 	if c.types <= maxTypes {
 		c.identifyCovers()
 		c.checkDefaults()
+		c.summarize()
 	}
 }
 
@@ -115,19 +116,22 @@ type Schema struct {
 }
 
 func newSchema(root *avroType, at *syntax.Node) *Schema {
-	text := sync.OnceValue(func() string { return export(root, nil) })
+	own := root.summary
+	if own == nil {
+		own = newSummary(root)
+	}
 	return &Schema{
 		root: root, at: at,
-		digest: sync.OnceValue(func() uint64 { return contract.Hash(text()) }),
+		digest: own.digest,
 		shape:  sync.OnceValue(func() *contract.Shape { return shapes{}.of(root) }),
 		codec: sync.OnceValues(func() (codec, error) {
 			if root.hasFault(map[*avroType]bool{}) { // the bytes have no marks by which to skip a part
 				return codec{}, contract.ErrUnreadSchema
 			}
-			return newCodec(text())
+			return newCodec(export(root, nil))
 		}),
 
-		deprecates:   sync.OnceValue(func() bool { return root.hasDeprecations(map[*avroType]bool{}) }),
+		deprecates:   own.deprecates,
 		alternatives: sync.OnceValue(func() []contract.Alternative { return alternativesOf(root) }),
 	}
 }

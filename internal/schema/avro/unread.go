@@ -79,7 +79,7 @@ func (c *comparison) noteGaps(gaps contract.Pair[[]*contract.Gap], s spot) {
 		}
 		c.noted[pair] = true
 		change := contract.GapChange(pair[contract.Old], pair[contract.New])
-		change.Path, change.Element = s.path, s.element
+		change.Path, change.Element = s.path(), s.element
 		change.Old, change.New = change.Old.Or(s.at[contract.Old].Place()), change.New.Or(s.at[contract.New].Place())
 		change.Summary = "a part of " + s.subject() + " that cannot be read was changed"
 		if change.Kind == contract.Repaired {

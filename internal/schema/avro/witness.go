@@ -39,7 +39,7 @@ func (p probe) run(writer contract.Side, schemas contract.Pair[*Schema]) *contra
 		return nil
 	}
 	b := builder{probe: p, writer: writer, room: 4096}
-	message := b.along(schemas[writer].root, p.steps)
+	message := b.along(schemas[writer].root, p.steps())
 	if b.room < 0 {
 		return nil
 	}
@@ -90,7 +90,7 @@ func (p probe) overflows(written *avroType) bool {
 
 // valueAt returns a side's view of the value at the spot, as JSON.
 func (p probe) valueAt(side contract.Side, value any) string {
-	for _, s := range p.steps {
+	for _, s := range p.steps() {
 		object, _ := value.(map[string]any)
 		switch items, _ := value.([]any); {
 		case s.field[side] != nil:

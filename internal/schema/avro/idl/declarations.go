@@ -62,7 +62,7 @@ func (p *parser) protocol(head preamble) *syntax.Node {
 func (p *parser) declaration(head preamble, b *body) bool {
 	switch {
 	case p.at("import") && len(head.annotations) == 0:
-		b.imports = append(b.imports, p.importPath())
+		b.imports = append(b.imports, p.importStatement())
 	case p.at("record", "error", "enum", "fixed"):
 		b.types = append(b.types, p.namedType(head))
 	default:
@@ -71,16 +71,15 @@ func (p *parser) declaration(head preamble, b *body) bool {
 	return true
 }
 
-// importPath drops the kind of import, since a file's content shows what it is.
-func (p *parser) importPath() *syntax.Node {
-	p.advance()
+func (p *parser) importStatement() *syntax.Node {
+	start := p.advance().at
 	if !p.at("idl", "protocol", "schema") {
 		p.expected(`"idl", "protocol" or "schema"`)
 	}
-	p.advance()
-	path := p.stringLiteral("a path in quotes")
+	kind := p.name("a kind of import").Called("kind")
+	path := p.stringLiteral("a path in quotes").Called("path")
 	p.expect(";")
-	return path
+	return p.file.NewMap(p.since(start), kind, path)
 }
 
 func (p *parser) namedType(head preamble) *syntax.Node {

@@ -16,7 +16,7 @@ import (
 const (
 	// MainKey holds the type of the `schema` statement.
 	MainKey = "main schema"
-	// ImportsKey holds a list of the paths that the file imports.
+	// ImportsKey holds a list of the imports, each with its "kind" and its "path".
 	ImportsKey = "imported files"
 )
 

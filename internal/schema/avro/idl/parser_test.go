@@ -88,7 +88,8 @@ const protocol = `/** Ships. */
 
 func TestProtocol(t *testing.T) {
 	sameJSON(t, protocol, valid(t, protocol), `{
-		"protocol": "Events", "namespace": "port", "doc": "Ships.", "imported files": ["common.avdl"],
+		"protocol": "Events", "namespace": "port", "doc": "Ships.",
+		"imported files": [{"kind": "idl", "path": "common.avdl"}],
 		"types": [
 			{"type": "enum", "name": "Tide", "aliases": ["Flow"], "symbols": ["EBB", "FLOOD"], "default": "EBB"},
 			{"type": "fixed", "name": "Hash", "size": 16},
@@ -103,7 +104,8 @@ func TestProtocol(t *testing.T) {
 func TestSchemaSyntax(t *testing.T) {
 	const text = "namespace a.`enum`; schema array<E>; import schema \"f.avsc\"; enum E {}\x1a ignored"
 	sameJSON(t, text, valid(t, text), `{
-		"namespace": "a.enum", "main schema": {"type": "array", "items": "E"}, "imported files": ["f.avsc"],
+		"namespace": "a.enum", "main schema": {"type": "array", "items": "E"},
+		"imported files": [{"kind": "schema", "path": "f.avsc"}],
 		"types": [{"type": "enum", "name": "E", "symbols": []}]}`)
 }
 

@@ -1,0 +1,120 @@
+package diff_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/contract-gate/contract-gate/gate"
+)
+
+func insect(name string, more ...string) string {
+	const format = `{"type": "record", "name": %q, "fields": [{"name": "of%s", "type": "int"}]%s}`
+	return fmt.Sprintf(format, name, name, strings.Join(append([]string{""}, more...), ", "))
+}
+
+func avroList(members ...string) string { return "[" + strings.Join(members, ", ") + "]" }
+
+func inMode(mode string) string { return "compatibility: {mode: " + mode + "}\n" }
+
+var ant, wasp, moth = insect("Ant"), insect("Wasp"), insect("Moth")
+
+func TestAFileIsComparedAsAWholeInAnyForm(t *testing.T) {
+	const null, retyped, idl = `"null"`, "field-retyped", "record Ant { int ofAnt; }"
+	schema := func(text string) files { return files{"l.avsc": text} }
+	asIDL := func(text string) files { return files{"l.avsc": deleted, "l.avdl": text} }
+	mothMoves := func(rest string) files { return files{"l.avsc": rest, "moth.avsc": moth} }
+	two, three := avroList(ant, wasp), avroList(ant, wasp, moth)
+	backward, forward, full := inMode("backward"), inMode("forward"), inMode("full")
+	checkChanges(t, []change{
+		{"a record may be null", "", schema(ant), schema(avroList(null, ant)), retyped},
+		{"which old readers reject", forward, schema(ant), schema(avroList(null, ant)), retyped},
+		{"and new ones take", backward, schema(ant), schema(avroList(null, ant)), ""},
+		{"a record may be text", "", schema(ant), schema(avroList(ant, `"string"`)), retyped},
+		{"a list gains null", "", schema(two), schema(avroList(null, ant, wasp)), retyped},
+		{"which new readers take", backward, schema(two), schema(avroList(null, ant, wasp)), ""},
+		{"a record becomes an optional main schema", "", schema(ant), asIDL("schema Ant?; " + idl), retyped},
+		{"a record becomes a main schema", full, schema(ant), asIDL("schema Ant; " + idl), ""},
+		{
+			"a union grows as it becomes IDL", backward,
+			schema(avroList(null, ant)), asIDL("schema union { null, Ant, string }; " + idl), "",
+		},
+		{"a member moves out of a library", backward, schema(three), mothMoves(two), ""},
+		{"a member moves out of a union", full, schema(three), mothMoves(two), retyped},
+		{"which old readers do not mind", forward, schema(three), mothMoves(two), ""},
+		{"and null comes", backward, schema(three), mothMoves(avroList(null, ant, wasp)), retyped},
+		{"and one record is left", full, schema(avroList(ant, moth)), mothMoves(ant), retyped},
+		{"and another is removed", full, schema(three), mothMoves(avroList(ant)), retyped + " schema-removed"},
+	})
+}
+
+func TestARenamedTypeIsFollowed(t *testing.T) {
+	const renamed, removed, body = "type-renamed", "schema-removed", " { int ofAnt; }"
+	idl := func(text string) files { return files{"l.avdl": text} }
+	base, aliased := idl("record Ant"+body), idl(`@aliases(["Ant"]) record Drone`+body)
+	drone := strings.Replace(insect("Ant", `"aliases": ["Ant"]`), "Ant", "Drone", 1)
+	backward := inMode("backward")
+	checkChanges(t, []change{
+		{"by its alias", backward, base, aliased, ""},
+		{"which old readers lack", inMode("forward"), base, aliased, renamed},
+		{"and which adds nothing", "", base, aliased, renamed},
+		{"with a break inside", backward, base, idl(`@aliases(["Ant"]) record Drone { string ofAnt; }`), "field-retyped"},
+		{"not without an alias", backward, base, idl("record Drone" + body), removed},
+		{"to another namespace", backward, base, idl("namespace hive; record Ant" + body), ""},
+		{"in a list", backward, files{"l.avsc": avroList(ant, wasp)}, files{"l.avsc": avroList(drone, wasp)}, ""},
+		{
+			"not if it retires", "",
+			idl("@deprecated(true) record v1.Ant" + body), idl("record v2.Ant { string name; }"), "",
+		},
+	})
+}
+
+func TestImportsAreGuarded(t *testing.T) {
+	const unproven = "compatibility-unproven"
+	importing := func(path string) string { return `protocol A { import idl "` + path + `"; void buzz(); }` }
+	missing := files{"a.avdl": importing("v1/b.avdl")}
+	plain := files{"a.avdl": importing("b.idl"), "b.idl": "protocol B { record Ant { int legs; } int count(); }"}
+	edited := func(from, to string) files { return files{"b.idl": strings.Replace(plain["b.idl"], from, to, 1)} }
+	checkChanges(t, []change{
+		{"a type under another extension", "", plain, edited("int legs", "string legs"), "field-retyped"},
+		{"a message there", "", plain, edited("int count();", ""), "schema-removed"},
+		{"routine work there", "", plain, edited("int legs;", "int legs; int wings = 4;"), ""},
+		{"a missing one is repointed", "", missing, files{"a.avdl": importing("v2/b.avdl")}, unproven},
+		{"or dropped", "", missing, files{"a.avdl": "protocol A { void buzz(); }"}, unproven},
+		{"or respelled", "", missing, files{"a.avdl": importing("./v1/b.avdl")}, ""},
+		{"or supplied", "", missing, files{"v1/b.avdl": "protocol B {}"}, ""},
+		{
+			"or retired with its importer", "",
+			files{"a.avdl": "@deprecated(true) " + importing("v1/b.avdl")}, files{"a.avdl": deleted}, "",
+		},
+	})
+}
+
+// chainOf returns records of which each holds the one before.
+func chainOf(count int) string {
+	var text strings.Builder
+	text.WriteString("record R0 { int first; }\n")
+	for i := 1; i < count; i++ {
+		fmt.Fprintf(&text, "record R%d { R%d? before = null; }\n", i, i-1)
+	}
+	return text.String()
+}
+
+func BenchmarkChainOfRecords(b *testing.B) {
+	for _, count := range []int{100, 400, 1600} {
+		chain := chainOf(count)
+		for name, edited := range map[string]string{
+			"Start": strings.Replace(chain, "int", "long", 1), "End": chain + "record Last {}",
+		} {
+			base, head := change{base: files{"a.avdl": chain}, edits: files{"a.avdl": edited}}.sides()
+			b.Run(fmt.Sprint(name, count), func(b *testing.B) {
+				for b.Loop() {
+					_, err := gate.Check(b.Context(), gate.Side{Revision: base}, gate.Side{Revision: head}, gate.Options{})
+					if err != nil {
+						b.Fatal(err)
+					}
+				}
+			})
+		}
+	}
+}
