@@ -17,6 +17,8 @@ type fieldComparison struct {
 	members contract.Pair[member]
 	holder  named
 	trail   *trail
+	// jsonKeys holds the keys of all the fields of each side's message, if it may be sent as JSON.
+	jsonKeys contract.Pair[map[string]bool]
 }
 
 func (f fieldComparison) change(kind contract.ChangeKind, what, before, after string) contract.Change {

@@ -34,14 +34,24 @@ func (m member) jsonKey() string {
 	return m.jsonName
 }
 
-// answersTo reports whether a reader takes a key for the field. It takes the field's own name too.
-func (m member) answersTo(key string) bool {
-	return key == m.jsonKey() || key == m.name && m.extendee == ""
+// answersTo reports whether a reader takes a key for the field. It takes the field's own name too,
+// unless that is the key of a sibling.
+func (m member) answersTo(key string, taken map[string]bool) bool {
+	return key == m.jsonKey() || key == m.name && m.extendee == "" && !taken[key]
+}
+
+func jsonKeysOf(members []member) map[string]bool {
+	keys := make(map[string]bool, len(members))
+	for _, m := range members {
+		keys[m.jsonKey()] = true
+	}
+	return keys
 }
 
 func (f fieldComparison) judgeJSONKeys(change *contract.Change) {
 	for _, writer := range contract.Sides {
-		if !f.members[writer.Other()].answersTo(f.members[writer].jsonKey()) {
+		reader := writer.Other()
+		if !f.members[reader].answersTo(f.members[writer].jsonKey(), f.jsonKeys[reader]) {
 			f.breakAsJSON(change, writer, f.probe(), "it is sent as JSON, where a field goes by its name")
 		}
 	}

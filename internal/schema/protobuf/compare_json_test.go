@@ -67,6 +67,14 @@ func TestTheJSONFormGoesByNames(t *testing.T) {
 		"alias last":        {enum("X = 0; Y = 1;"), enum("option allow_alias = true; X = 0; Y = 1; Z = 1;"), "safe/safe", "safe/safe"},
 		"alias first":       {enum("X = 0; Y = 1;"), enum("option allow_alias = true; X = 0; Z = 1; Y = 1;"), "safe/safe", "safe/breaks"},
 		"inside a new type": {"message B { int32 x = 1; } B b = 1;", "message C { int32 y = 1; } C b = 1;", "safe/safe", "breaks/breaks"},
+		"JSON names swapped": {
+			"string a = 1; string b = 2;", `string a = 1 [json_name = "b"]; string b = 2 [json_name = "a"];`,
+			"safe/safe", "breaks/breaks",
+		},
+		"own name taken over": {
+			"string a = 1;", `string a = 1 [json_name = "former"]; int32 b = 2 [json_name = "a"];`,
+			"safe/safe", "breaks/breaks",
+		},
 		"time spelt out": {
 			"google.protobuf.Timestamp a = 1;", "message T { int64 seconds = 1; int32 nanos = 2; } T a = 1;",
 			"safe/safe", "breaks/breaks",

@@ -11,8 +11,10 @@ func (c *comparison) compareFields(members contract.Pair[[]member], holders cont
 	var kept []contract.Pair[member]
 	var lone contract.Pair[[]member]
 	var otherNames []func(member) string
+	var jsonKeys contract.Pair[map[string]bool]
 	if c.byName() {
 		otherNames = append(otherNames, member.jsonKey)
+		jsonKeys = contract.Both(members, jsonKeysOf)
 	}
 	pairUp(members, member.identity, func(i, j int) {
 		switch {
@@ -36,7 +38,7 @@ func (c *comparison) compareFields(members contract.Pair[[]member], holders cont
 		}
 	}
 	for _, m := range kept {
-		f := fieldComparison{c, m, holders[contract.Old], t}
+		f := fieldComparison{c, m, holders[contract.Old], t, jsonKeys}
 		f.compareIdentity()
 		if f.compareType() && f.compareCardinality() {
 			f.compareDefault()

@@ -131,6 +131,8 @@ type field struct {
 	cardinality       cardinality
 	utf8              utf8Check
 	delimited, packed bool
+	// statesImplicit is set when the field asks for implicit presence itself, rather than inheriting it.
+	statesImplicit bool
 	// rules has a set for each validator that the field has rules of.
 	rules []*ruleSet
 }

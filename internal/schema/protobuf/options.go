@@ -22,11 +22,12 @@ type settings struct {
 	// styled is set when names must be in the style of edition 2024.
 	styled bool
 	// These are not inherited.
-	messageSet    bool
-	idempotency   string
-	idempotencyAt span
-	jsonName      *string
-	fallback      *descriptorpb.UninterpretedOption
+	messageSet     bool
+	statesPresence bool
+	idempotency    string
+	idempotencyAt  span
+	jsonName       *string
+	fallback       *descriptorpb.UninterpretedOption
 }
 
 func defaultsOf(edition descriptorpb.Edition) settings {
@@ -51,7 +52,7 @@ var featureAssignment = regexp.MustCompile(`(\w+)\s*:\s*(\w+)`)
 // options applies an element's own options to what it inherits. Custom options are passed over,
 // since only the imports can say what they are.
 func (b *builder) options(list optionList, s settings) settings {
-	s.messageSet = false
+	s.messageSet, s.statesPresence = false, false
 	for _, option := range list.GetUninterpretedOption() {
 		parts := option.GetName()
 		if parts[0].GetIsExtension() {
@@ -126,6 +127,7 @@ func (b *builder) setFeature(s *settings, in optionList, option *descriptorpb.Un
 	case "enforce_naming_style":
 		s.styled = value != "STYLE_LEGACY"
 	case "field_presence":
+		s.statesPresence = true
 		s.presence = map[string]cardinality{"EXPLICIT": explicit, "LEGACY_REQUIRED": required}[value]
 	case "enum_type":
 		s.closed = value == "CLOSED"

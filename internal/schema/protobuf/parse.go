@@ -242,6 +242,11 @@ func (b *builder) field(declared *descriptorpb.FieldDescriptorProto, scope strin
 	case declared.GetProto3Optional() || f.extendee != "":
 		f.cardinality = explicit
 	}
+	f.statesImplicit = own.statesPresence && own.presence == implicit
+	if own.statesPresence && (declared.OneofIndex != nil || f.cardinality == repeated || f.extendee != "") {
+		const help = "remove features.field_presence"
+		b.invalid(f.at, f.fullName()+" presence", help, "%s is in a oneof, repeated or an extension, so it cannot set its presence", f.name)
+	}
 	if f.fallback != nil && f.cardinality == implicit && declared.OneofIndex == nil {
 		b.badOption(own.fallback, f.name, "remove the default", "%s has implicit presence, so it cannot have a default", f.name)
 	}

@@ -167,7 +167,7 @@ func readExpressions(v *optionValue) (rules []rule) {
 	return rules
 }
 
-var celToken = regexp.MustCompile(`"(\\.|[^"\\])*"|'(\\.|[^'\\])*'|(\w|\.\w)+|[-+*/%!<>=&|]+|\S`)
+var celToken = regexp.MustCompile(`"(\\.|[^"\\])*"|'(\\.|[^'\\])*'|(\w|\.\w)+|[=!<>]=|&&|\|\||\S`)
 
 // withoutLayout spaces the tokens of an expression evenly. One with a comment, or a string of
 // the kinds that have other rules for quotes, stays as it is.

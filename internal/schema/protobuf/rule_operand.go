@@ -64,7 +64,8 @@ func readRule(family, name string, rules *optionValue) []rule {
 	if wanted == ownValues {
 		values = rules.all(name)
 	}
-	if wanted == flag && slices.Contains([]string{"false", "False", "f", "0"}, values[0].text) {
+	isFlag := wanted == flag || name == "lt_now" || name == "gt_now" // when on, these two depend on the clock
+	if isFlag && slices.Contains([]string{"false", "False", "f", "0"}, values[0].text) {
 		return nil
 	}
 	var shown []string
