@@ -39,21 +39,28 @@ func (p *emptinessProof) isEmpty(parts ...solver.Formula) bool {
 
 // contradictionIn returns why a schema accepts nothing, if that is proved and cannot be meant.
 func contradictionIn(root *node) []contract.Problem {
-	if !mayAcceptNothing(root) || refusesOnPurpose(viewOf(root)) || !isWhollyRead(root) {
+	why, found := causeOfEmptiness(root)
+	if !found {
 		return nil
 	}
-	p := newEmptinessProof()
-	if !p.isEmpty(p.lower(root)) {
-		return nil
-	}
-	p.budget = emptinessBudget
-	why := p.explain(viewOf(root), nil)
 	if why.inBranch {
 		why.text += "; no other branch of the union can be taken either"
 	}
 	problem := why.at.Problem(contract.InvalidSchema, "empty", "the schema accepts nothing: %s", why.text)
 	problem.Help = why.help
 	return []contract.Problem{problem}
+}
+
+func causeOfEmptiness(root *node) (why cause, found bool) {
+	if !mayAcceptNothing(root) || refusesOnPurpose(viewOf(root)) || !isWhollyRead(root) {
+		return why, false
+	}
+	p := newEmptinessProof()
+	if !p.isEmpty(p.lower(root)) {
+		return why, false
+	}
+	p.budget = emptinessBudget
+	return p.explain(viewOf(root), nil), true
 }
 
 // refusesOnPurpose reports whether a view says false, or `not: {}`.

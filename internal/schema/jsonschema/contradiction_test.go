@@ -1,6 +1,7 @@
 package jsonschema
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -121,6 +122,28 @@ func TestFieldsOfASchemaThatAcceptsNothingAreGuarded(t *testing.T) {
 		got := outline(compiled(t, was).Compare(compiled(t, now), contract.CompareOptions{}))
 		if got != want {
 			t.Errorf("%s: got %q, want %q", schema, got, want)
+		}
+	}
+}
+
+func TestOpeningASchemaThatAcceptedNothingOnlyExtendsIt(t *testing.T) {
+	const total = "{required: [total], properties: {total: {type: number}}}"
+	const retyped = "{required: [total], properties: {total: {type: <number|string>}}}"
+	const declared = "{type: object, additionalProperties: false, properties: {id: {}<|, total: {}>}}"
+	const opened = "{type: object, <additionalProperties: false, |>properties: {id: {}}}"
+	const closedLater = `, $schema: "https://json-schema.org/draft/2020-12/schema"<|, unevaluatedProperties: false>`
+	for schema, breaks := range map[string]bool{
+		"{allOf: [" + declared + ", " + total + "]}":                  false,
+		"{allOf: [" + opened + ", " + total + "]" + closedLater + "}": false,
+		"{allOf: [" + declared + ", " + retyped + "]}":                true,
+		"{allOf: [" + opened + ", " + retyped + "]}":                  true,
+		"{type: integer, minimum: 5, maximum: <3|9>}":                 true,
+	} {
+		was, now := comparisonCase{schema: schema}.texts()
+		changes := compiled(t, was).Compare(compiled(t, now), contract.CompareOptions{})
+		isBreak := func(c contract.Change) bool { return c.Kind != contract.ClosedObjectExtended }
+		if len(changes) == 0 || slices.ContainsFunc(changes, isBreak) != breaks {
+			t.Errorf("%s: got %q", schema, outline(changes))
 		}
 	}
 }
