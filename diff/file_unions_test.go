@@ -58,7 +58,10 @@ func TestARenamedTypeIsFollowed(t *testing.T) {
 		{"by its alias", backward, base, aliased, ""},
 		{"which old readers lack", inMode("forward"), base, aliased, renamed},
 		{"and which adds nothing", "", base, aliased, renamed},
-		{"with a break inside", backward, base, idl(`@aliases(["Ant"]) record Drone { string ofAnt; }`), "field-retyped"},
+		{
+			"with a break inside", backward,
+			base, idl(`@aliases(["Ant"]) record Drone { string ofAnt; }`), "field-retyped",
+		},
 		{"not without an alias", backward, base, idl("record Drone" + body), removed},
 		{"to another namespace", backward, base, idl("namespace hive; record Ant" + body), ""},
 		{"in a list", backward, files{"l.avsc": avroList(ant, wasp)}, files{"l.avsc": avroList(drone, wasp)}, ""},
@@ -107,9 +110,10 @@ func BenchmarkChainOfRecords(b *testing.B) {
 			"Start": strings.Replace(chain, "int", "long", 1), "End": chain + "record Last {}",
 		} {
 			base, head := change{base: files{"a.avdl": chain}, edits: files{"a.avdl": edited}}.sides()
+			was, now := gate.Side{Revision: base}, gate.Side{Revision: head}
 			b.Run(fmt.Sprint(name, count), func(b *testing.B) {
 				for b.Loop() {
-					_, err := gate.Check(b.Context(), gate.Side{Revision: base}, gate.Side{Revision: head}, gate.Options{})
+					_, err := gate.Check(b.Context(), was, now, gate.Options{})
 					if err != nil {
 						b.Fatal(err)
 					}

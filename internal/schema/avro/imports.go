@@ -80,7 +80,9 @@ func (c *compiler) importDefinitions(protocol *syntax.Node) (all []*contract.Def
 		listed[name] = true
 		gap := contract.Gap{Origin: location.Place(), What: name, Cause: "it is known by its path alone"}
 		schema := &contract.UnreadSchema{Gap: gap, In: Language}
-		all = append(all, &contract.Definition{Name: name, Schema: schema, Promised: found.missing[location], Import: true})
+		all = append(all, &contract.Definition{
+			Name: name, Schema: schema, Promised: found.missing[location], Import: true,
+		})
 	}
 	return all
 }
