@@ -79,7 +79,7 @@ var comparisons = []comparisonCase{
 
 	// What no validator sees.
 	{name: "other encoding", schema: `{type: string, contentEncoding: <base64|base32>}`, want: "encoding-changed breaks/breaks"},
-	{name: "new encoding", schema: `{type: string<|, contentEncoding: base64>}`, want: "encoding-changed breaks/breaks"},
+	{name: "new encoding", schema: `{type: string<|, contentEncoding: base64>}`, want: "encoding-changed breaks/safe"},
 	{name: "media type dropped", schema: `{type: string<, contentMediaType: image/png|>}`, want: "encoding-changed safe/breaks"},
 	{name: "encoding in capitals", schema: `{type: string, contentEncoding: <base64|BASE64>}`},
 	{name: "encoding moves into a branch", schema: `{<type: [string, "null"], contentEncoding: base64|anyOf: [{type: "null"}, {type: string, contentEncoding: base64}]>}`},

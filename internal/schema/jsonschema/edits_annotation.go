@@ -167,23 +167,15 @@ func defaultEdit(k contract.Pair[*keyword], s *spot) *edit {
 	return e
 }
 
-// encodingEdit fails each reader that decodes a string in a way that its writer does not promise,
-// and each that takes an encoded string for the text itself.
+// encodingEdit fails each reader that decodes a string in a way that its writer does not promise.
 func encodingEdit(k contract.Pair[*keyword], s *spot) *edit {
 	e := annotationEdit(contract.EncodingChanged, k, s)
 	for _, reader := range contract.Sides {
-		var reason string
-		switch read, written := k[reader], k[reader.Other()]; {
-		case read != nil:
-			reason = fmt.Sprintf("readers with the %s schema decode the string as %s, which it need not be",
-				reader, shownAnnotation(read))
-		case written.id == kwContentEncoding:
-			reason = fmt.Sprintf("readers with the %s schema do not decode the string, which is %s",
-				reader, shownAnnotation(written))
-		default:
-			continue
+		if k[reader] != nil {
+			reason := fmt.Sprintf("readers with the %s schema decode the string as %s, which it need not be",
+				reader, shownAnnotation(k[reader]))
+			*e.EffectOf(reader.Other()) = contract.Effect{Verdict: contract.Breaks, Reason: reason}
 		}
-		*e.EffectOf(reader.Other()) = contract.Effect{Verdict: contract.Breaks, Reason: reason}
 	}
 	return e
 }
