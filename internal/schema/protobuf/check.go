@@ -126,7 +126,7 @@ func (c *checker) checkField(f *field) {
 		c.invalid(f.at, f.fullName()+" default", "name one of its values", "%s has no value %s", target.name, *f.fallback)
 	case c.proto3 && target.closed && f.extendee == "":
 		c.invalid(f.at, f.fullName()+" enum", "use an open enum", "a proto3 field cannot be of the closed enum %s", target.name)
-	case target.closed && f.cardinality == implicit && f.oneof == "":
+	case target.closed && f.cardinality == implicit && !f.inMapEntry:
 		c.invalid(f.at, f.fullName()+" enum", "use an open enum", "a field with implicit presence cannot be of the closed enum %s", target.name)
 	case f.statesImplicit && !target.isEnum:
 		c.invalid(f.at, f.fullName()+" implicit", "remove features.field_presence", "%s is a message, so it cannot have implicit presence", f.name)

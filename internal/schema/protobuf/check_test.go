@@ -27,8 +27,9 @@ func TestProblems(t *testing.T) {
 			edition + "option features.field_presence = IMPLICIT; enum E { option features.enum_type = CLOSED; X = 0; } message A { E e = 1; }",
 			"", "closed enum",
 		},
-		"hidden name":   {proto3 + "message B { message C {} } message A { message B {} B.C c = 1; }", "", `no type "B.C"`},
-		"later edition": {`edition = "2026";`, "", "cannot be read"},
+		"map of a closed enum": {proto2 + "enum E { X = 0; } message A { map<string, E> m = 1; }", "", ""},
+		"hidden name":          {proto3 + "message B { message C {} } message A { message B {} B.C c = 1; }", "", `no type "B.C"`},
+		"later edition":        {`edition = "2026";`, "", "cannot be read"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			p := open(files{"a.proto": test.text, "b.proto": test.imported})[0]

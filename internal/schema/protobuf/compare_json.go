@@ -57,7 +57,7 @@ func (f fieldComparison) judgeJSONKeys(change *contract.Change) {
 	}
 }
 
-const otherJSON = "it is sent as JSON, where the two types are written differently"
+const otherJSON = "it is sent as JSON, where the two types do not mean the same values"
 
 func (c *comparison) judgeJSONTypes(change *contract.Change, m contract.Pair[member], inside *trail, outside probe) {
 	bare := contract.Both(m, member.unwrapped)

@@ -133,6 +133,8 @@ type field struct {
 	delimited, packed bool
 	// statesImplicit is set when the field asks for implicit presence itself, rather than inheriting it.
 	statesImplicit bool
+	// inMapEntry marks a map's key and value, which count as implicit whatever the file says.
+	inMapEntry bool
 	// rules has a set for each validator that the field has rules of.
 	rules []*ruleSet
 }

@@ -173,7 +173,7 @@ func (b *builder) message(m *descriptorpb.DescriptorProto, parent *definition, i
 		}
 		f.rules = b.fieldRules(declared.GetOptions(), f, d.rules)
 		if d.mapEntry {
-			f.cardinality, f.delimited = implicit, false
+			f.cardinality, f.delimited, f.inMapEntry = implicit, false, true
 		}
 	}
 	for _, oneof := range m.GetOneofDecl() {
