@@ -66,6 +66,23 @@ func TestSubtypesAreKindsOfThePayload(t *testing.T) {
 	})
 }
 
+func TestATagWithADefaultIsStillOnTheWire(t *testing.T) {
+	tagged := func(name, weight string) string {
+		return name + ": {type: object, properties: {caste: {const: " + name + ", default: " + name + "}, weight: {type: " + weight + "}}}"
+	}
+	union := func(listed string, schemas ...string) files {
+		return withSchemas(message("{discriminator: caste, oneOf: ["+listed+"]}"), schemas...)
+	}
+	first, second := tagged("Queen", "integer"), tagged("Drone", "string")
+	base := union("@Queen, @Drone", first, second)
+	grown := union("@Queen, @Drone, @Worker", first, second, tagged("Worker", "integer"))
+	checkChanges(t, []change{
+		{name: "a subtype with the fields of another", base: base, edits: grown},
+		{name: "the same under backward", config: backward, base: base, edits: grown},
+		{name: "a break in one", base: base, edits: union("@Queen, @Drone", first, tagged("Drone", "boolean")), want: "field-retyped"},
+	})
+}
+
 func TestAMappingGivesTheValuesOnTheWire(t *testing.T) {
 	mapped := func(union, mapping string, schemas ...string) files {
 		parent := "Bee: {type: object, " + union + "discriminator: {propertyName: caste, mapping: {" + mapping + "}}}"

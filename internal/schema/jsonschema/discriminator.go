@@ -133,8 +133,11 @@ func unclaimed(base *node, property string, taken map[string]bool) (values []*sy
 func (k *keyword) addSubtype(f *family, at *syntax.Node, body *node, values []*syntax.Node) {
 	branch := &node{at: at, dialect: body.dialect}
 	branch.add(keyword{id: kwRef, at: madeAt(at, "$ref", syntax.String), subs: []*node{body}})
-	if len(values) > 0 {
+	switch v := viewOf(body); {
+	case len(values) > 0:
 		branch.addTag(f.property, values)
+	case v.narrowestTag(f.property.Text) != nil && v.fields().byName[f.property.Text].required == nil:
+		branch.requireTag(f.property) // pydantic does not require a field with a default, and selects by it all the same
 	}
 	for _, value := range values {
 		k.selection.values = append(k.selection.values, value.Value())
@@ -154,6 +157,10 @@ func (n *node) addTag(property *syntax.Node, values []*syntax.Node) {
 	tag := &node{at: madeAt(place, property.Text, syntax.Map, list), dialect: n.dialect}
 	tag.add(keyword{id: kwEnum, at: list})
 	n.add(keyword{id: kwProperties, at: madeAt(place, "properties", syntax.Map, tag.at), subs: []*node{tag.finish()}, implied: true})
+	n.requireTag(property)
+}
+
+func (n *node) requireTag(property *syntax.Node) {
 	name := madeAt(property, "", syntax.String)
 	name.Text = property.Text
 	n.add(keyword{id: kwRequired, at: madeAt(property, "required", syntax.List, name), implied: true})
