@@ -156,7 +156,6 @@ func (c *comparison) changes() []contract.Change {
 		}
 	}
 	unexplained := c.remainder(explained, withheld)
-	c.weighRepair(changed, unexplained)
 	// These edits come with their verdicts, and explain no value that a validator rejects.
 	judged := len(c.edits)
 	c.searchAnnotations()

@@ -15,6 +15,8 @@ import (
 type cause struct {
 	at         *syntax.Node
 	text, help string
+	// closure is the keyword that closes an object to a field that it requires, if that is the cause.
+	closure *keyword
 	// inBranch is set when that is the cause for one branch of a union, whose others fail too.
 	inBranch bool
 }
@@ -107,13 +109,13 @@ func closedOut(v view, closing demand, required *syntax.Node, path []string) *ca
 		declared := closing.owner.get(kwProperties).value().Names()
 		question := suggest.DidYouMean(required.Text, declared)
 		return &cause{
-			at:   required,
+			at: required, closure: closing.keyword,
 			text: fmt.Sprintf("%s is required and not declared, so %s forbids it", subjectOf(path), closing.at.Name),
 			help: cmp.Or(question, "declare it under properties, or stop requiring it"),
 		}
 	}
 	return &cause{
-		at: closing.at,
+		at: closing.at, closure: closing.keyword,
 		text: fmt.Sprintf("%s is required, and this %s forbids it, since it sees only the fields of its own schema",
 			subjectOf(path), closing.at.Name),
 		help: "leave the parts open and close the whole with unevaluatedProperties, or declare the field here too",

@@ -133,11 +133,15 @@ func TestOpeningASchemaThatAcceptedNothingOnlyExtendsIt(t *testing.T) {
 	const opened = "{type: object, <additionalProperties: false, |>properties: {id: {}}}"
 	const closedLater = `, $schema: "https://json-schema.org/draft/2020-12/schema"<|, unevaluatedProperties: false>`
 	for schema, breaks := range map[string]bool{
-		"{allOf: [" + declared + ", " + total + "]}":                  false,
-		"{allOf: [" + opened + ", " + total + "]" + closedLater + "}": false,
-		"{allOf: [" + declared + ", " + retyped + "]}":                true,
-		"{allOf: [" + opened + ", " + retyped + "]}":                  true,
-		"{type: integer, minimum: 5, maximum: <3|9>}":                 true,
+		"{allOf: [" + declared + ", " + total + "]}":                                 false,
+		"{allOf: [" + opened + ", " + total + "]" + closedLater + "}":                false,
+		"{allOf: [" + declared + ", " + retyped + "]}":                               true,
+		"{allOf: [" + opened + ", " + retyped + "]}":                                 true,
+		"{type: object, required: [o], properties: {o: {allOf: [" + opened + ", " + total + "]}}}": false,
+		"{allOf: [" + opened + ", " + total + "]<|, minProperties: 2>}":              true,
+		"{allOf: [" + opened + ", " + total + "]<|, dependencies: {total: [id]}>}":   true,
+		"{type: object, required: [a]<, additionalProperties: false|>}":              false,
+		"{type: integer, minimum: 5, maximum: <3|9>}":                                true,
 	} {
 		was, now := comparisonCase{schema: schema}.texts()
 		changes := compiled(t, was).Compare(compiled(t, now), contract.CompareOptions{})

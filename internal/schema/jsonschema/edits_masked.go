@@ -5,7 +5,6 @@ import (
 
 	"github.com/contract-gate/contract-gate/contract"
 	"github.com/contract-gate/contract-gate/internal/schema/jsonschema/solver"
-	"github.com/contract-gate/contract-gate/internal/syntax"
 )
 
 // altersAlternative reports whether an edit that no reader rejects still changes a field of a
@@ -55,37 +54,4 @@ func (c *comparison) alters(e *edit, written contract.Pair[solver.Formula], loss
 	}
 	e.Forward.Reason = loss
 	return exceeds[contract.Old] || exceeds[contract.New]
-}
-
-// weighRepair takes the opening of a schema that accepted nothing for what it is: the closed object
-// lets in fields that were declared beside it. Edits to those fields are judged as before.
-func (c *comparison) weighRepair(changed []*edit, unexplained []contract.Change) {
-	var openings []*contract.Change
-	for _, e := range changed {
-		if e.Backward.Verdict == contract.Safe && isClosure(e.at[contract.Old]) {
-			openings = append(openings, &e.Change)
-		}
-	}
-	for i := range unexplained {
-		openings = append(openings, &unexplained[i])
-	}
-	if len(openings) == 0 || c.nested || !closedToEverything(c.roots[contract.Old]) {
-		return
-	}
-	for _, change := range openings {
-		if change.Forward.Verdict == contract.Breaks {
-			change.Kind = contract.ClosedObjectExtended
-			change.Forward.Reason = "the old schema accepts nothing, so no reader can have validated with it"
-		}
-	}
-}
-
-func isClosure(at *syntax.Node) bool {
-	return at != nil && at.Text == "false" && (at.Name == "additionalProperties" || at.Name == "unevaluatedProperties")
-}
-
-// closedToEverything reports whether a schema accepts nothing because an object in it is closed.
-func closedToEverything(root *node) bool {
-	why, found := causeOfEmptiness(root)
-	return found && isClosure(why.at)
 }

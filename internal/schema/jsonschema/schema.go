@@ -3,6 +3,7 @@
 package jsonschema
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/contract-gate/contract-gate/contract"
@@ -110,5 +111,10 @@ func (s *Schema) Compare(newer contract.Schema, options contract.CompareOptions)
 	if !ok || s.Digest() == other.Digest() {
 		return nil
 	}
-	return newComparison(contract.Pair[*node]{s.root, other.root}, options).changes()
+	roots := contract.Pair[*node]{s.root, other.root}
+	changes := newComparison(roots, options).changes()
+	if slices.ContainsFunc(changes, breaksForward) {
+		return repairOr(changes, roots, options)
+	}
+	return changes
 }
