@@ -23,7 +23,8 @@ func foldDeletions(edits []*edit, findings []finding.Finding) (folded []finding.
 	keys := make([]deletion, len(edits))
 	for i, e := range edits {
 		first := nearest(e.uses)[0]
-		if first.Deleted && !first.Indirect && e.outcome == diff.Break {
+		livesOn := first.New.File() != "" // an edit to a type that has moved to another file
+		if first.Deleted && !livesOn && !first.Indirect && e.outcome == diff.Break {
 			keys[i] = deletion{first.Paths[contract.Old], first.Baseline, e.severity}
 			groups[keys[i]] = append(groups[keys[i]], i)
 		}
