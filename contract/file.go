@@ -93,7 +93,9 @@ func (d *Definition) Place() Origin {
 // TypeSet is files whose types go by their full names, so that they may move from one to another.
 type TypeSet interface {
 	// Compare returns the files that changed, and the unchanged ones on which those bear.
-	Compare(newer TypeSet) []FileChanges
+	// A deleted file for which ends is true is not taken to have moved to another namespace. Ends
+	// may be nil. It gets the file's path, and the deprecation of each thing that the file defines.
+	Compare(newer TypeSet, ends func(path string, marks []Deprecation) bool) []FileChanges
 	// CompareFile compares two files as versions of each other. The newer set may be this one.
 	CompareFile(newer TypeSet, keys Pair[string]) []Change
 }

@@ -179,6 +179,8 @@ type differ struct {
 	files   []contract.Pair[*contract.File]
 	// movedFiles pairs the files between which a definition has moved.
 	movedFiles []contract.Pair[*contract.File]
+	// endings is set when the old side is a release.
+	endings *endings
 }
 
 func newDiffer(base, head *contract.Catalog, options Options) *differ {

@@ -31,7 +31,7 @@ func (f *fileAccount) pairMoved() {
 		}
 		return answered
 	})
-	pairs, left := match.Pairs(f.lone, moveSteps()...)
+	pairs, left := match.Pairs(f.lone, f.moveSteps()...)
 	f.take(pairs)
 	f.lone = left
 	if len(left[contract.Old]) == 0 || f.head.Referenced == nil {
@@ -43,12 +43,12 @@ func (f *fileAccount) pairMoved() {
 			elsewhere = append(elsewhere, arrivals(was, definitionsIn(file))...)
 		}
 	}
-	pairs, left = match.Pairs(contract.Pair[[]definition]{left[contract.Old], elsewhere}, moveSteps()...)
+	pairs, left = match.Pairs(contract.Pair[[]definition]{left[contract.Old], elsewhere}, f.moveSteps()...)
 	f.take(pairs)
 	f.lone[contract.Old] = left[contract.Old]
 }
 
-func moveSteps() []match.Step[definition] {
+func (f *fileAccount) moveSteps() []match.Step[definition] {
 	kinds := map[*contract.Definition]*kind{}
 	kindOf := func(e definition) *kind {
 		if kinds[e.Definition] == nil {
@@ -64,15 +64,19 @@ func moveSteps() []match.Step[definition] {
 		}
 		return match.Text(e.Schema.Shape().Name)
 	}
+	givesWay := f.givingWay()
 	resembles := func(was, now definition) float64 {
 		if isUnread(was.Schema) || isUnread(now.Schema) {
 			return 1
+		}
+		if givesWay(was, now) {
+			return 0
 		}
 		return resemblance(kindOf(was), kindOf(now))
 	}
 	// With nothing else to go by, a schema must have a like name and all that the other had.
 	extends := func(was, now definition) float64 {
-		if !isNamedAlike(was, now) {
+		if !isNamedAlike(was, now) || givesWay(was, now) {
 			return 0
 		}
 		a, b := kindOf(was), kindOf(now)

@@ -87,6 +87,7 @@ func (d *differ) compareFiles() {
 	f.pairMoved()
 	f.pairWithOtherNotations()
 	f.pairRenamed()
+	f.partEnded()
 	f.compareWholes(changed)
 	for _, pair := range f.pairs {
 		f.compare(pair[contract.Old], pair[contract.New])

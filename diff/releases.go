@@ -23,6 +23,7 @@ type Releases struct {
 	failing []Change
 	// compared holds what each release had of the touched contracts.
 	compared map[uint64]bool
+	endings  *endings
 }
 
 // NewReleases takes the base and head, the options and the result of comparing them, and all changes
@@ -33,7 +34,7 @@ func NewReleases(
 	r := &Releases{
 		base: catalogs[contract.Old], head: catalogs[contract.New], touched: newTouched(catalogs, result),
 		reported: map[locus]bool{}, dropped: map[locus]bool{}, compared: map[uint64]bool{},
-		moved: map[string]string{},
+		moved: map[string]string{}, endings: newEndings(result),
 	}
 	r.touched.stillPublished = newDiffer(r.base, r.head, options).stillPublished
 	for i := range known {
@@ -77,6 +78,7 @@ func (r *Releases) Since(
 		inSet[file.Path] = true
 	}
 	d := newDiffer(rekeyed(release, r.moved), r.head, options)
+	d.endings = r.endings
 	changes := d.run(d.steps()).Changes
 	for _, change := range Beyond(r.failing, changes, name) {
 		switch {

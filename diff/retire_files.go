@@ -13,13 +13,17 @@ func (f *fileAccount) noteRemoved(was definition, context Context) {
 		Old: was.Place(), Forward: loss("whatever still uses it has no definition"),
 	}
 	context.Deleted = f.open(was.file.Key) == nil
-	context.Retirement = f.retirementOf(was.deprecation(), func() []string { return f.stillUsing(was, context.Deleted) })
+	context.Retirement = f.retirementOfDefinition(was)
 	if context.Retirement.Obstacle != NoObstacle {
 		f.add(context, Removed, change)
 		return
 	}
 	change = retired(change, contract.Retired, f.mayReferTo(was))
 	f.record(Change{Change: change, Context: context, Edit: Removed, Cause: contract.SchemaRemoved})
+}
+
+func (f *fileAccount) retirementOfDefinition(was definition) Retirement {
+	return f.retirementOf(was.deprecation(), func() []string { return f.stillUsing(was, f.open(was.file.Key) == nil) })
 }
 
 // deprecation returns the mark of a definition, or else that of the file that lists it.

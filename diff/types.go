@@ -19,7 +19,7 @@ func (d *differ) compareTypes() {
 	for _, was := range files[contract.Old] {
 		d.keep(d.fileContext(was))
 	}
-	for _, compared := range d.base.Types.Compare(d.head.Types) {
+	for _, compared := range d.base.Types.Compare(d.head.Types, d.typesEnd) {
 		was, now := files[contract.Old][compared.Keys[contract.Old]], files[contract.New][compared.Keys[contract.New]]
 		d.files = append(d.files, contract.Pair[*contract.File]{was, now})
 		context := d.fileContext(cmp.Or(was, now))

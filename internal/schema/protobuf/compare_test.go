@@ -52,7 +52,7 @@ func (p project) set(payloads ...contract.Schema) *protobuf.Set {
 
 func compareFiles(was, now files) []contract.FileChanges {
 	p := open(was, now)
-	return p[0].set().Compare(p[1].set())
+	return p[0].set().Compare(p[1].set(), nil)
 }
 
 func changesOf(compared []contract.FileChanges) (changes []contract.Change) {

@@ -93,6 +93,19 @@ func (f *file) markOfTopLevel(d *deprecation) contract.Deprecation {
 	return f.mark(d).Within(f.mark(f.deprecation))
 }
 
+// marks returns the deprecation of each top-level type and service, marked or not.
+func (f *file) marks() (marks []contract.Deprecation) {
+	for _, d := range f.types {
+		if d.topLevel {
+			marks = append(marks, d.mark())
+		}
+	}
+	for _, s := range f.services {
+		marks = append(marks, f.markOfTopLevel(s.deprecation))
+	}
+	return marks
+}
+
 func (f *file) markOfMethod(s *service, m method) contract.Deprecation {
 	return f.mark(m.deprecation).Within(f.markOfTopLevel(s.deprecation))
 }

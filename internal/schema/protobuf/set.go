@@ -52,7 +52,7 @@ func (l *Library) Imports(source *syntax.File) (paths []string) {
 }
 
 // Compare implements contract.TypeSet.
-func (s *Set) Compare(other contract.TypeSet) []contract.FileChanges {
+func (s *Set) Compare(other contract.TypeSet, ends func(string, []contract.Deprecation) bool) []contract.FileChanges {
 	newer := other.(*Set)
 	sets := contract.Pair[*Set]{s, newer}
 	imports, enums := newImportCheck(sets), newImportCheck(sets)
@@ -75,7 +75,7 @@ func (s *Set) Compare(other contract.TypeSet) []contract.FileChanges {
 		}
 	}
 	slices.SortFunc(lone[contract.New], func(a, b *syntax.File) int { return strings.Compare(a.Path, b.Path) })
-	pairs = append(pairs, pairMoved(lone)...)
+	pairs = append(pairs, pairMoved(lone, mayBecome(sets, ends))...)
 	c := newSetComparison(sets, parallel.Map(pairs, imports.units))
 	return parallel.Map(pairs, func(files sources) contract.FileChanges {
 		units := imports.units(files)
@@ -94,16 +94,33 @@ func (s *Set) Compare(other contract.TypeSet) []contract.FileChanges {
 	})
 }
 
+// mayBecome returns the likeness of two files of one name: 0 if the old one ends, and the new one
+// is of another package.
+func mayBecome(
+	sets contract.Pair[*Set], ends func(string, []contract.Deprecation) bool,
+) func(was, now *syntax.File) float64 {
+	if ends == nil {
+		return nil
+	}
+	return func(was, now *syntax.File) float64 {
+		older, newer := sets[contract.Old].library.unit(was), sets[contract.New].library.unit(now)
+		if older.gap == nil && newer.gap == nil && older.pkg != newer.pkg && ends(was.Path, older.marks()) {
+			return 0
+		}
+		return 1
+	}
+}
+
 // pairMoved pairs the files that only one side has at their place, by their text or else by their
 // names. The rest are returned alone.
-func pairMoved(lone contract.Pair[[]*syntax.File]) []sources {
+func pairMoved(lone contract.Pair[[]*syntax.File], likeness func(was, now *syntax.File) float64) []sources {
 	hashes := map[*syntax.File]uint64{}
 	for _, f := range slices.Concat(lone[:]...) {
 		hashes[f] = contract.Hash(string(f.Source.Text))
 	}
 	pathOf := func(f *syntax.File) string { return f.Path }
 	byText := match.Nearest(match.By(func(f *syntax.File) any { return hashes[f] }), pathOf, 0)
-	byName := match.Nearest(match.Step[*syntax.File]{}, pathOf, 1)
+	byName := match.Nearest(match.Step[*syntax.File]{Likeness: likeness}, pathOf, 1)
 	pairs, left := match.Pairs(lone, slices.Concat(byText, byName)...)
 	for side, files := range left {
 		for _, f := range files {

@@ -105,7 +105,7 @@ func TestCarriedTypesAreLeftToTopicsUnlessUsedElsewhere(t *testing.T) {
 		p := open(was, edited(was, files{"m.proto": proto3 + "message M { string x = 1; }"}))
 		earlier := p[0].set(p[0].payload("u.proto", ""))
 		current := p[1].set(p[1].payload("u.proto", ""))
-		if have := describe(changesOf(earlier.Compare(current))); have != want {
+		if have := describe(changesOf(earlier.Compare(current, nil))); have != want {
 			t.Errorf("beside %s: have %q, want %q", other, have, want)
 		}
 	}
