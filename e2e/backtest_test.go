@@ -49,3 +49,14 @@ func TestBacktestAgreesWithCheckOnEveryCommit(t *testing.T) {
 		equal(t, each.Verdict, []string{"passed", "stopped", "no-verdict"}[status])
 	}
 }
+
+// The commits of these tests are of 31 January 2025.
+func TestBacktestJudgesASunsetByTheDayOfTheCommit(t *testing.T) {
+	t.Parallel()
+	for sunset, want := range map[string]string{"2025-01-15": "0 been stopped", "2025-02-15": "1 been stopped"} {
+		const text = `{"properties": {"id": {"type": "string"}, "kg": {"deprecated": true, "x-sunset": %q}}}`
+		p := newRepository(t, files{"parcel.schema.json": fmt.Sprintf(text, sunset)})
+		p.merge(files{"parcel.schema.json": `{"properties": {"id": {"type": "string"}}}`})
+		contains(t, p.gate(0, "backtest").stdout, want)
+	}
+}

@@ -116,7 +116,9 @@ func (j *judge) check(ctx context.Context, commit source.Merged) (*finding.Repor
 	j.last = earlier
 	base, head := j.Project, j.Project
 	base.Revision, head.Revision = earlier, current
-	return gate.Check(ctx, base, head, j.Options)
+	options := j.Options
+	options.Now = commit.Time // a sunset that has passed since did not free the commit
+	return gate.Check(ctx, base, head, options)
 }
 
 func (j *judge) revision(commit, name string) (*source.Revision, error) {
