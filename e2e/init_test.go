@@ -153,6 +153,18 @@ func TestInitFreesOnlyWhatIsNoStableContract(t *testing.T) {
 				"hub/v1development/m.proto": protoIn("hub.v1development"), "schemas/0.6.0-draft/a.json": stringSchema,
 			},
 		},
+		"numbers that are no versions": {
+			guarded: files{"schemas/permit-27-draft.json": stringSchema, "schemas/1040-draft/a.json": stringSchema},
+			free:    files{"schemas/quote.v1-preview.json": stringSchema, "schemas/1.2-preview/a.json": stringSchema},
+			next: files{
+				"schemas/bill.v12-preview.2.json": stringSchema, "schemas/bill/v2-preview.json": stringSchema,
+				"schemas/1.10-preview/a.json": stringSchema,
+			},
+			nextGuarded: files{
+				"schemas/mp3-preview.json": stringSchema, "schemas/ipv6-preview.json": stringSchema,
+				"schemas/v1.mp4-preview.json": stringSchema, "schemas/3d-preview/a.json": stringSchema,
+			},
+		},
 		"marks in content": {
 			guarded: files{"m.proto": protoIn("post.v1"), "shop.yaml": senderOf("shop", "shop")},
 			free: files{
@@ -267,6 +279,21 @@ func TestInitInfersVersionsWhereTheyPass(t *testing.T) {
 		contains(t, said, "suggested, not set: versions: \""+pattern+"\"")
 		p.write(files{at("1.2.0"): stringSchema})
 		p.gate(0, "check")
+	}
+}
+
+func TestInitClaimsOnlyTheComparisonsThatItMade(t *testing.T) {
+	t.Parallel()
+	for want, versions := range map[string][]string{
+		"each version passes":          {"1.0.0", "1.1.0"},
+		"none was compared":            {"2021-03-01", "2022-03-01"},
+		"the others were not compared": {"1.0.0", "1.1.0", "2.0.0"},
+	} {
+		content := files{}
+		for _, version := range versions {
+			content["schemas/parcel/"+version+".json"] = stringSchema
+		}
+		contains(t, newRepository(t, content).gate(0, "init").stdout, want)
 	}
 }
 

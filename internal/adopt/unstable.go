@@ -16,19 +16,12 @@ import (
 	"github.com/contract-gate/contract-gate/internal/syntax"
 )
 
-const stagedForm = `v?\d+(?:[._p-]\d+)*[._-]?` +
-	`(alpha|beta|draft|dev|development|experimental|preview|unstable)(?:[._-]?\d+)*`
-
 var (
-	// stagedVersion is one such as v1beta1, v1development or 0.5.0-draft.
-	stagedVersion = regexp.MustCompile(`(?i)^` + stagedForm + `$`)
 	// stageName is a mark by itself. It leaves out dev and preview, which are more often something else.
 	stageName     = regexp.MustCompile(`(?i)^(alpha|beta|drafts?|development|experimental|unstable)$`)
 	wholeVersion  = regexp.MustCompile(`^[vV]?\d+(?:[._-]\d+)*$`)
 	versionInID   = regexp.MustCompile(`v?\d+\.\d+\.\d+(?:-[A-Za-z]+(?:\.?\d+)*)?|v?\d+(?:[.-]\d+)+|\bv?\d+\b`)
 	endsInVersion = regexp.MustCompile(`(?:^|[._-])(?:[vV]\d+|\d+(?:[._-]\d+)+)(?:\.[a-z]+)*$`)
-	// Only the extension may follow the mark: in invoice.v1.draft.created, a draft is the subject.
-	stagedFileName = regexp.MustCompile(`(?i)(?:^|[._-])(` + stagedForm + `)((?:\.schema|\.asyncapi)?\.[a-z]+)$`)
 )
 
 // stagedPackages matches the folders of the usual unstable packages, those that are yet to come too.
@@ -154,26 +147,6 @@ func (a *adoption) exemptBesideStable(evidence string, find marker) {
 	if len(marked) < len(a.guarded) {
 		a.exemptMarked(evidence, find)
 	}
-}
-
-func stagedFolder(e *entry) (string, []string) {
-	for depth, name := range e.folders() {
-		stage := stagedVersion.FindStringSubmatch(name)
-		if stage != nil {
-			own := glob.Escape(path.Join(e.folders()[:depth+1]...))
-			return name, []string{"**/" + stagedPackages, "**/{,v}[0-9]*" + stage[1] + "{,[0-9]*,[._-][0-9]*}", own}
-		}
-	}
-	return "", nil
-}
-
-func stagedFile(e *entry) (string, []string) {
-	found := stagedFileName.FindStringSubmatch(path.Base(e.path))
-	if found == nil {
-		return "", nil
-	}
-	stage, extension := found[2], found[3]
-	return found[1], []string{"**/*[0-9]{,[._-]}" + stage + "{,[0-9]*,[._-][0-9]*}" + extension}
 }
 
 func stagedPackage(e *entry) (string, []string) {

@@ -52,27 +52,55 @@ func (a *adoption) inferVersions(ctx context.Context) error {
 
 func (a *adoption) judgeVersions(s Setting, text string, failing map[string]bool) Setting {
 	pattern, _ := version.ParsePattern(text) // the config has checked it
-	files, all, broken := 0, map[string]bool{}, map[string]bool{}
+	files, all, broken := 0, map[string][]version.Version{}, map[string]bool{}
 	var example string
 	for _, e := range a.guarded {
 		series, found := pattern.Match(e.path)
-		if found == "" {
+		parsed, isVersion := version.Parse(found)
+		if !isVersion {
 			continue
 		}
 		files++
-		all[series] = true
+		all[series] = append(all[series], parsed)
 		if failing[e.path] {
 			broken[series], example = true, e.path
 		}
 	}
 	schemas := reporters.Count(len(all), "schema")
-	s.Because = fmt.Sprintf("in %d files of %s, each version passes against the one before", files, schemas)
-	if len(broken) > 0 {
+	minor, major := countSteps(all)
+	switch {
+	case len(broken) > 0:
 		s.Suggested = true
 		s.Because = fmt.Sprintf("versions lie side by side, but in %d of %s one breaks the one before, as at %s",
 			len(broken), schemas, example)
+	case minor == 0:
+		s.Because = fmt.Sprintf("versions lie side by side in %d files of %s; none was compared, "+
+			"since none follows a lower one with the same first number", files, schemas)
+	case major > 0:
+		s.Because = fmt.Sprintf("in %d files of %s, each version that keeps the first number of the one before "+
+			"passes against it; the others were not compared", files, schemas)
+	default:
+		s.Because = fmt.Sprintf("in %d files of %s, each version passes against the one before", files, schemas)
 	}
 	return s
+}
+
+// countSteps counts the steps from one version to the next that keep the first number, and those that
+// raise it. Only the former are compared.
+func countSteps(bySeries map[string][]version.Version) (minor, major int) {
+	for _, versions := range bySeries {
+		slices.SortFunc(versions, version.Compare)
+		for i, now := range versions[1:] {
+			was := versions[i]
+			switch {
+			case version.CompareMajors(was, now) != 0:
+				major++
+			case version.CompareNumbers(was, now) != 0:
+				minor++
+			}
+		}
+	}
+	return minor, major
 }
 
 // versionedPath is a path with its version cut out.
