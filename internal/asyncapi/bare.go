@@ -29,10 +29,19 @@ func MentionsMessage(text []byte) bool {
 // IsMessage reports whether a value is a Message Object. A recorded event, a fixture or a mock has a
 // payload too, but there it is data, and here it is a schema.
 func IsMessage(n *syntax.Node) bool {
+	return DescribesPayload(n) && hasMessageKeys(n) && describesHeaders(n)
+}
+
+// MayBeMessage is IsMessage for a value that is known to be meant as a contract, so that keys of its
+// own do not speak against it. A mock has data for its headers, and refers to a sample.
+func MayBeMessage(n *syntax.Node) bool {
+	isMock := !describesHeaders(n) && n.Get("payload").Ref() != nil
+	return IsMessage(n) || DescribesPayload(n) && !isMock && !schema.IsSurelySchema(n)
+}
+
+// describesHeaders reports whether a value has no headers, or a schema for them.
+func describesHeaders(n *syntax.Node) bool {
 	headers := n.Get("headers")
-	if !DescribesPayload(n) || !hasMessageKeys(n) {
-		return false
-	}
 	return headers == nil || schema.HasOnlyKeywords(headers) || describesValue(headers)
 }
 

@@ -77,7 +77,7 @@ func (l *Loader) Fragment(reader *syntax.Reader, root *syntax.Node) (all []*cont
 		return l.components(reader, root)
 	}
 	messages, schemas := partsUnder(root, 0)
-	if IsMessage(root) {
+	if MayBeMessage(root) {
 		messages, schemas = []*syntax.Node{root}, nil
 	}
 	if slices.Contains(schemas, root) {

@@ -158,10 +158,16 @@ func classifyValue(c *candidate, root *syntax.Node) kind {
 		return schemaFile
 	case asyncapi.IsMessage(root): // whatever its $schema says, its top constrains nothing
 		return messageFile
+	case (c.expected() || schema.SaysItIsSchema(root)) && asyncapi.MayBeMessage(root):
+		return messageFile
+	case c.named && asyncapi.DescribesPayload(root) && !schema.MayBeSchema(root):
+		return messageFile
 	case byName == schemaFile || schema.SaysItIsSchema(root):
 		return schemaFile
 	case (c.named || byName == asyncAPIDocument) && hasAny(root, "info", "channels", "asyncapi") && !hasAny(root, "type", "properties"):
 		return asyncAPIDocument // it lacks its version, which is reported
+	case !c.named && schema.IsSample(root):
+		return notAContract
 	case c.named || c.listed && (schema.MayBeSchema(root) || schema.Claimed(root)):
 		return schemaFile
 	case inSchemasFolder(c.path) && (schema.LooksLikeSchema(root) || schema.Claimed(root)):
@@ -175,7 +181,8 @@ func doubtAbout(file *syntax.File) string {
 	root, _ := file.Parse()
 	switch {
 	case asyncapi.DescribesPayload(root):
-		return "its payload is a schema, but its headers or its other keys are not those of an AsyncAPI message"
+		return "its payload is a schema, but its headers or its other keys are not those of an AsyncAPI message: " +
+			"start its own keys with `x-`, or list it under `contracts`"
 	case schema.HasID(root) && schema.MayBeSchema(root):
 		return "it has an `$id`, but may as well be data: give it a `$schema` if it is a schema"
 	}

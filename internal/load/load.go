@@ -68,6 +68,9 @@ type Project struct {
 	Contracts []Contract
 	// Skipped returns the files that look like contracts and were not taken.
 	Skipped func() []Skipped
+	// Doubt says why a file that was not taken, and that no document uses, may have been meant as a
+	// contract. It returns "" for any other.
+	Doubt func(path string) string
 	// Identifiers finds the revision's schemas by their IDs.
 	Identifiers syntax.Identifiers
 	// Opaque are the files that MayBeOpaque excused.
@@ -128,7 +131,8 @@ func Load(ctx context.Context, revision *source.Revision, config Config, cache *
 		return nil, err
 	}
 	documents := l.loadDocuments(found, p.Catalog)
-	found = l.loadFiles(found, documents, p.Catalog)
+	found = l.loadFiles(l.withoutVariables(found, documents), documents, p.Catalog)
+	p.Doubt = func(name string) string { return l.doubt(name, documents) }
 	if config.Problems {
 		p.REST = l.loadREST(found)
 	}

@@ -60,3 +60,15 @@ func (l *loader) skipped(contracts []Contract) (all []Skipped) {
 	}
 	return all
 }
+
+func (l *loader) doubt(name string, documents []*document) string {
+	uses := func(d *document) bool { return d.Service != nil && d.Reader.Touched[name] }
+	if !l.revision.IsFile(name) || schema.ByExtension(name) != nil || slices.ContainsFunc(documents, uses) {
+		return ""
+	}
+	file, err := l.tree.Open(name)
+	if err != nil { // the tree keeps a fault
+		return ""
+	}
+	return doubtAbout(file)
+}

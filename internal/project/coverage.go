@@ -40,6 +40,7 @@ func (r *Run) Cover(about func(path string) bool) (int, error) {
 	if r.Base != nil {
 		r.NoteIfEmpty(r.Base)
 		r.noteNewlyExcluded(about)
+		r.noteUnrecognized(about)
 	}
 	if wholeProject {
 		r.noteIdleGlobs()
@@ -62,6 +63,20 @@ func (r *Run) noteNewlyExcluded(about func(path string) bool) {
 		if each.Excluded != "" && !noted[each.Excluded] && about(each.Path) {
 			noted[each.Excluded] = true
 			r.Notice("%s is guarded for the last time, as is any file like it: %s", each.Path, each.Excluded)
+		}
+	}
+}
+
+// noteUnrecognized names the contracts that a change leaves in place, and makes look like data.
+func (r *Run) noteUnrecognized(about func(path string) bool) {
+	for _, each := range r.Base.Own.Contracts {
+		if !each.Counts || r.Head.has(each.Key) {
+			continue
+		}
+		name := r.Head.Own.PathOf(each.Key)
+		doubt := r.Head.Own.Doubt(name)
+		if doubt != "" && about(name) {
+			r.Notice("%s is guarded for the last time: %s", name, doubt)
 		}
 	}
 }
