@@ -79,6 +79,7 @@ func TestATagWithADefaultIsStillOnTheWire(t *testing.T) {
 	checkChanges(t, []change{
 		{name: "a subtype with the fields of another", base: base, edits: grown},
 		{name: "the same under backward", config: backward, base: base, edits: grown},
+		{name: "a second subtype", base: withSchemas(message("@Queen"), first), edits: base},
 		{name: "a break in one", base: base, edits: union("@Queen, @Drone", first, tagged("Drone", "boolean")), want: "field-retyped"},
 	})
 }

@@ -88,6 +88,9 @@ func (n *node) selectSubtypes(f *family, base *node, bodies []*node) {
 		values, guessed := s.selectedBy(f, body, allowed)
 		union.addSubtype(f, s.place(), body, values)
 		union.selection.subtypes = append(union.selection.subtypes, body)
+		if len(values) == 0 && leavesTagOptional(body, f.property.Text) {
+			union.id = kwAnyOf // the tag is on the wire, so two subtypes do not overlap for lack of it
+		}
 		union.selection.guessed = union.selection.guessed || guessed
 		for _, value := range viewOf(union.subs[len(union.subs)-1]).narrowestTag(f.property.Text) {
 			taken[value] = true
@@ -117,6 +120,13 @@ func (n *node) selectSubtypes(f *family, base *node, bodies []*node) {
 	n.gap = f.gap
 }
 
+// leavesTagOptional reports whether a subtype states its value and does not require the field, as
+// pydantic writes one that has a default.
+func leavesTagOptional(body *node, property string) bool {
+	v := viewOf(body)
+	return v.narrowestTag(property) != nil && v.fields().byName[property].required == nil
+}
+
 // unclaimed returns the values of the parent's own list that select no subtype.
 func unclaimed(base *node, property string, taken map[string]bool) (values []*syntax.Node) {
 	declared := viewOf(base).fields().byName[property]
@@ -133,11 +143,8 @@ func unclaimed(base *node, property string, taken map[string]bool) (values []*sy
 func (k *keyword) addSubtype(f *family, at *syntax.Node, body *node, values []*syntax.Node) {
 	branch := &node{at: at, dialect: body.dialect}
 	branch.add(keyword{id: kwRef, at: madeAt(at, "$ref", syntax.String), subs: []*node{body}})
-	switch v := viewOf(body); {
-	case len(values) > 0:
+	if len(values) > 0 {
 		branch.addTag(f.property, values)
-	case v.narrowestTag(f.property.Text) != nil && v.fields().byName[f.property.Text].required == nil:
-		branch.requireTag(f.property) // pydantic does not require a field with a default, and selects by it all the same
 	}
 	for _, value := range values {
 		k.selection.values = append(k.selection.values, value.Value())
@@ -157,10 +164,6 @@ func (n *node) addTag(property *syntax.Node, values []*syntax.Node) {
 	tag := &node{at: madeAt(place, property.Text, syntax.Map, list), dialect: n.dialect}
 	tag.add(keyword{id: kwEnum, at: list})
 	n.add(keyword{id: kwProperties, at: madeAt(place, "properties", syntax.Map, tag.at), subs: []*node{tag.finish()}, implied: true})
-	n.requireTag(property)
-}
-
-func (n *node) requireTag(property *syntax.Node) {
 	name := madeAt(property, "", syntax.String)
 	name.Text = property.Text
 	n.add(keyword{id: kwRequired, at: madeAt(property, "required", syntax.List, name), implied: true})
