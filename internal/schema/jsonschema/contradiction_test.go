@@ -132,16 +132,23 @@ func TestOpeningASchemaThatAcceptedNothingOnlyExtendsIt(t *testing.T) {
 	const declared = "{type: object, additionalProperties: false, properties: {id: {}<|, total: {}>}}"
 	const opened = "{type: object, <additionalProperties: false, |>properties: {id: {}}}"
 	const closedLater = `, $schema: "https://json-schema.org/draft/2020-12/schema"<|, unevaluatedProperties: false>`
+	derived := func(part string) string { return "{allOf: [" + part + ", " + total + "]}" }
+	holding := func(member string) string {
+		return "{allOf: [" + opened + ", {required: [total], properties: {total: {}, line: " + member + "}}]}"
+	}
 	for schema, breaks := range map[string]bool{
-		"{allOf: [" + declared + ", " + total + "]}":                                 false,
-		"{allOf: [" + opened + ", " + total + "]" + closedLater + "}":                false,
-		"{allOf: [" + declared + ", " + retyped + "]}":                               true,
-		"{allOf: [" + opened + ", " + retyped + "]}":                                 true,
+		"{allOf: [" + declared + ", " + total + "]}":                                               false,
+		"{allOf: [" + opened + ", " + total + "]" + closedLater + "}":                              false,
+		"{allOf: [" + declared + ", " + retyped + "]}":                                             true,
+		"{allOf: [" + opened + ", " + retyped + "]}":                                               true,
 		"{type: object, required: [o], properties: {o: {allOf: [" + opened + ", " + total + "]}}}": false,
-		"{allOf: [" + opened + ", " + total + "]<|, minProperties: 2>}":              true,
-		"{allOf: [" + opened + ", " + total + "]<|, dependencies: {total: [id]}>}":   true,
-		"{type: object, required: [a]<, additionalProperties: false|>}":              false,
-		"{type: integer, minimum: 5, maximum: <3|9>}":                                true,
+		"{allOf: [" + opened + ", " + total + "]<|, minProperties: 2>}":                            true,
+		"{allOf: [" + opened + ", " + total + "]<|, dependencies: {total: [id]}>}":                 true,
+		"{type: object, required: [a]<, additionalProperties: false|>}":                            false,
+		holding(derived(opened)):                                                                   false,
+		holding(derived(closedWith("id", "{}"))):                                                   false,
+		holding(derived("{type: object<|, additionalProperties: false>}")):                         true,
+		"{type: integer, minimum: 5, maximum: <3|9>}":                                              true,
 	} {
 		was, now := comparisonCase{schema: schema}.texts()
 		changes := compiled(t, was).Compare(compiled(t, now), contract.CompareOptions{})

@@ -1,13 +1,12 @@
 package jsonschema
 
 import (
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/contract-gate/contract-gate/contract"
 )
-
-// mostClosures bounds how many closed objects are opened to find what a schema meant.
-const mostClosures = 8
 
 func breaksForward(change contract.Change) bool { return change.Forward.Verdict == contract.Breaks }
 
@@ -15,17 +14,22 @@ func breaksForward(change contract.Change) bool { return change.Forward.Verdict 
 // an object too early, and otherwise those given. No validator was in use there, so the new schema
 // is held to what the old one said apart from that mistake.
 func repairOr(changes []contract.Change, roots contract.Pair[*node], options contract.CompareOptions) []contract.Change {
-	meant, closure := asMeant(roots[contract.Old])
-	if meant == nil {
+	why, _ := causeOfEmptiness(roots[contract.Old])
+	if why.closure == nil {
 		return changes
 	}
+	mistakes := earlyClosures(roots[contract.Old])
+	mistakes[keyOfClosure(why.closure)] = true
+	remaining := earlyClosures(roots[contract.New]) // a repair may leave those of optional fields
+	maps.DeleteFunc(remaining, func(key closureKey, _ bool) bool { return !mistakes[key] })
+	meant := contract.Pair[*node]{without(roots[contract.Old], mistakes), without(roots[contract.New], remaining)}
 	repair := changes[slices.IndexFunc(changes, breaksForward)]
 	repair = contract.Change{
 		Kind: contract.ClosedObjectExtended, Summary: "a closed object no longer forbids a required field",
-		Old: closure.at.Place(), New: repair.New, Before: keywordText(closure), Forward: repair.Forward,
+		Old: why.closure.at.Place(), New: repair.New, Before: keywordText(why.closure), Forward: repair.Forward,
 	}
 	repair.Forward.Reason = "the old schema rejects every message"
-	rest := newComparison(contract.Pair[*node]{meant, roots[contract.New]}, options).changes()
+	rest := newComparison(meant, options).changes()
 	for i := range rest {
 		if rest[i].Backward.Verdict == contract.Breaks {
 			rest[i].Backward = contract.Effect{} // no message fitted the old schema, so none is a witness
@@ -34,27 +38,30 @@ func repairOr(changes []contract.Change, roots contract.Pair[*node], options con
 	return append(rest, repair)
 }
 
-// asMeant returns a schema without the closures that make it accept nothing, and the first of them.
-// It returns nil if the schema accepts something, or if there is another cause.
-func asMeant(root *node) (meant *node, first *keyword) {
-	for range mostClosures {
-		why, isEmpty := causeOfEmptiness(root)
-		switch {
-		case !isEmpty:
-			return meant, first
-		case why.closure == nil:
-			return nil, nil
-		case first == nil:
-			first = why.closure
+// earlyClosures returns the additionalProperties that forbid a field which another part of the same
+// object declares or requires, by their place.
+func earlyClosures(root *node) map[closureKey]bool {
+	closures := map[closureKey]bool{}
+	root.reach(map[*node]bool{}, func(n *node) {
+		v := viewOf(n)
+		for _, k := range v.keywords(kwAdditionalProperties) {
+			if k.sub().isFalse() && len(k.owner.get(kwProperties).all()) < len(v.fields().all) {
+				closures[keyOfClosure(k.keyword)] = true
+			}
 		}
-		root = without(root, why.closure)
-		meant = root
-	}
-	return nil, nil
+	})
+	return closures
 }
 
-// without returns a copy of a schema that lacks one keyword.
-func without(root *node, dropped *keyword) *node {
+// closureKey is the same for a keyword that stayed where it was.
+type closureKey struct{ file, pointer string }
+
+func keyOfClosure(k *keyword) closureKey {
+	return closureKey{k.at.File.Path, strings.Join(k.at.Path(), "/")}
+}
+
+// without returns a copy of a schema that lacks some closures.
+func without(root *node, dropped map[closureKey]bool) *node {
 	copies := map[*node]*node{}
 	var copyOf func(n *node) *node
 	copyOf = func(n *node) *node {
@@ -68,7 +75,8 @@ func without(root *node, dropped *keyword) *node {
 			for i, sub := range k.subs {
 				k.subs[i] = copyOf(sub)
 			}
-			if k.at != dropped.at {
+			closes := k.id == kwAdditionalProperties || k.id == kwUnevaluatedProperties
+			if !closes || !dropped[keyOfClosure(&k)] {
 				copied.add(k)
 			}
 		}
