@@ -68,7 +68,8 @@ func (r *Releases) Idle() bool { return len(r.touched.paths) == 0 }
 func (r *Releases) Since(
 	release *contract.Catalog, name string, renamed map[string]string, options Options,
 ) (fresh []Change, unread []contract.Origin) {
-	release, digest := r.touched.narrow(rekeyed(release, renamed))
+	release = rekeyed(release, renamed)
+	release, digest := r.touched.narrow(rekeyed(release, r.rewritten(release)))
 	if r.compared[digest] {
 		return nil, nil
 	}

@@ -1,7 +1,9 @@
 package diff
 
 import (
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/contract-gate/contract-gate/contract"
 )
@@ -18,6 +20,36 @@ func (r *Releases) Unplaced(release *contract.Catalog) (keys []string) {
 		return nil
 	}
 	return slices.DeleteFunc(slices.Clone(r.edited), func(key string) bool { return inRelease[key] })
+}
+
+// rewritten returns the base's keys for the files of a release that have another extension since.
+// Git sees no rename from JSON to YAML, since hardly a line stays the same.
+func (r *Releases) rewritten(release *contract.Catalog) map[string]string {
+	unplaced := map[string]bool{}
+	for _, key := range r.Unplaced(release) {
+		unplaced[key] = true
+	}
+	if len(unplaced) == 0 {
+		return nil
+	}
+	stemOf := func(file *contract.File) string { return strings.TrimSuffix(file.Key, path.Ext(file.Key)) }
+	byStem := map[string]*contract.File{}
+	for _, file := range r.base.Files {
+		if unplaced[file.Key] && file.Language != nil && !file.Language.NamedTypes {
+			byStem[stemOf(file)] = file
+		}
+	}
+	inBase, keys := keysOf(r.base), map[string]string{}
+	for _, was := range release.Files {
+		now := byStem[stemOf(was)]
+		if now == nil || inBase[was.Key] || was.Language != now.Language {
+			continue
+		}
+		if idOf(was) == "" || idOf(now) == "" { // two IDs tell by themselves whether it is one schema
+			keys[was.Key] = now.Key
+		}
+	}
+	return keys
 }
 
 // noteEdits records which schema files of the base the change touches, and where it moves them.
