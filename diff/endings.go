@@ -12,13 +12,49 @@ import (
 
 // keepsIdentity reports whether a definition answers to another's ID, or to a minor step from it.
 func keepsIdentity(was, now definition) bool {
-	if was.ID == "" || now.ID == "" {
+	if was.ID == "" || now.ID == "" || isPartOfNextVersion(was, now) {
 		return false
 	}
 	if slices.Contains(now.Aliases, was.ID) || slices.Contains(was.Aliases, now.ID) {
 		return true
 	}
 	return version.Masked(was.ID) == version.Masked(now.ID) && !raisesMajor(was.ID, now.ID)
+}
+
+// isPartOfNextVersion reports whether two parts with bare names stand in two major versions of a
+// file. Such a name says nothing of the version, so the files' IDs tell, or else their paths.
+func isPartOfNextVersion(was, now definition) bool {
+	if !was.hasBareName() || !now.hasBareName() {
+		return false
+	}
+	before, after := idOf(was.file), idOf(now.file)
+	if before == "" || after == "" {
+		before, after = was.file.Path, now.file.Path
+	}
+	return isLaterMajor(before, after)
+}
+
+func (e definition) hasBareName() bool { return e.Name != "" && !e.hasNamedTypes() }
+
+// isLaterMajor is raisesMajor, where a path or an ID without a version is the first.
+func isLaterMajor(was, now string) bool {
+	return raisesMajor(was, now) || version.FollowsUnnumbered(was, now)
+}
+
+// byLastingID is byID, except for a definition to which all its namesakes in the base give way.
+func (f *fileAccount) byLastingID(givesWay func(was, now definition) bool) func(definition) any {
+	namesakes := map[any][]definition{}
+	for _, was := range f.lone[contract.Old] {
+		namesakes[byID(was)] = append(namesakes[byID(was)], was)
+	}
+	return func(e definition) any {
+		id := byID(e)
+		lasts := func(was definition) bool { return !givesWay(was, e) }
+		if id == nil || !slices.ContainsFunc(namesakes[id], lasts) {
+			return nil
+		}
+		return id
+	}
 }
 
 // givingWay returns a test of whether a definition retires, and leaves a look-alike to be new. One
@@ -83,7 +119,7 @@ func (e *endings) separates(was, now definition) bool {
 	}
 	// Equal keys mean that git saw a rename, as it does when one commit swaps two major versions.
 	onlyLooksAlike := was.file.Key != now.file.Key && was.ID != "" && now.ID != ""
-	return onlyLooksAlike || raisesMajor(was.file.Path, now.file.Path)
+	return onlyLooksAlike || isPartOfNextVersion(was, now) || isLaterMajor(was.file.Path, now.file.Path)
 }
 
 // partEnded undoes the pairs whose old side has ended since its release.

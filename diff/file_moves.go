@@ -88,7 +88,7 @@ func (f *fileAccount) moveSteps() []match.Step[definition] {
 	pathOf := definition.label
 	return slices.Concat(
 		match.Nearest(match.By(func(e definition) any { return [2]any{byID(e), content(e)} }), pathOf, 0),
-		match.Nearest(match.By(byID), pathOf, 0),
+		match.Nearest(match.By(f.byLastingID(givesWay)), pathOf, 0),
 		match.Nearest(match.By(content), pathOf, 0),
 		match.Nearest(match.Step[definition]{Key: noun, Likeness: resembles}, pathOf, 1),
 		[]match.Step[definition]{{Key: title, Likeness: resembles}, {Key: noun, Likeness: extends}},

@@ -31,6 +31,23 @@ func jsonCrate(id string) crate {
 	}
 }
 
+// listed makes a crate one of the definitions of a file.
+func listed(id string) crate {
+	return func(major int, sunset, weight string) (string, string) {
+		path, part := jsonCrate("")(major, "", weight)
+		file := strings.TrimSuffix(jsonSchema(strings.ReplaceAll(id, "N", fmt.Sprint(major))), "}")
+		return path, withSunset(sunset, file+`, "definitions": {"Crate": `+part+`}}`)
+	}
+}
+
+// unnumbered leaves the folder out of the first version's path.
+func unnumbered(c crate) crate {
+	return func(major int, sunset, weight string) (string, string) {
+		path, text := c(major, sunset, weight)
+		return strings.TrimPrefix(path, "v1/"), text
+	}
+}
+
 func avroCrate(major int, sunset, weight string) (string, string) {
 	fields := []string{"id:int", "zone:int", "bay:int"}
 	if weight != "" {
@@ -64,6 +81,8 @@ func (c crate) replacingFirst(edits tree) tree {
 var crates = map[string]crate{
 	"JSON Schema": jsonCrate("/crate/vN"), "JSON Schema without IDs": jsonCrate(""),
 	"Avro": avroCrate, "protobuf": protoCrate,
+	"definitions": listed("/crate/vN"), "definitions without IDs": listed(""),
+	"unnumbered JSON Schema": unnumbered(jsonCrate("")), "unnumbered Avro": unnumbered(avroCrate),
 }
 
 func TestOnlyARetiredVersionGivesWayToTheNext(t *testing.T) {
@@ -97,6 +116,7 @@ func TestARetiredSchemaThatLivesOnIsCompared(t *testing.T) {
 	checkAll(t, "", map[string]change{
 		"by its ID":        moved(jsonCrate("/crate/vN"), 1, "", "", "", "attic/crate.json field-retyped"),
 		"by a minor step":  moved(jsonCrate("/crate/N.0"), 1, "", "1.0", "1.1", "attic/crate.json field-retyped"),
+		"by its file's ID": moved(listed("/crate/vN"), 1, "", "", "", "attic/crate.json field-retyped"),
 		"by its mark":      moved(jsonCrate(""), 1, gone, "", "", "attic/crate.json field-retyped"),
 		"by its full name": moved(avroCrate, 1, "", "", "", "attic/crate.avsc field-retyped"),
 		"by its package":   moved(protoCrate, 1, "", "", "", "attic/crate.proto field-retyped"),
@@ -141,6 +161,30 @@ func TestAReleaseFollowsAnIDIntoAHigherVersionsFolder(t *testing.T) {
 	h.release(c.replacingFirst(c.file(2, "", "")))
 	h.edit(c.file(2, "", "number"))
 	expectErrors(t, h.check(), "v2/crate.json field-retyped: since v1, ")
+}
+
+func TestAReleaseFollowsASchemaFromJSONToYAML(t *testing.T) {
+	const yaml = `$schema: http://json-schema.org/draft-07/schema#
+type: object
+properties:
+  id: {type: integer, default: 0}
+  zone: {type: integer, default: 0}
+  bay: {type: integer, default: 0}
+`
+	for weight, want := range map[string][]string{"string": nil, "integer": {"v1/crate.yaml field-retyped: since v1, "}} {
+		c, h := jsonCrate(""), newHistory(t, "")
+		h.release(c.file(1, "", "text"))
+		h.release(c.file(1, "", ""))
+		h.release(c.replacingFirst(tree{"v1/crate.yaml": yaml}))
+		h.edit(tree{"v1/crate.yaml": yaml + "  kg: {type: " + weight + "}\n"})
+		expectErrors(t, h.check(), want...)
+	}
+}
+
+func TestARetiredFileThatKeepsItsIDKeepsItsDefinitions(t *testing.T) {
+	c := listed("/crate")
+	swap := change{base: c.file(1, gone, "text"), edits: c.replacingFirst(c.file(2, "", "number"))}
+	expectErrors(t, swap.check(t), "v2/crate.json field-retyped")
 }
 
 func TestEditsToAMovedTypeAreNoPartOfItsFilesRemoval(t *testing.T) {
