@@ -69,14 +69,14 @@ func (f *fileAccount) moveSteps() []match.Step[definition] {
 		if isUnread(was.Schema) || isUnread(now.Schema) {
 			return 1
 		}
-		if givesWay(was, now) {
+		if givesWay(was, now) || isAnotherType(was, now) {
 			return 0
 		}
 		return resemblance(kindOf(was), kindOf(now))
 	}
 	// With nothing else to go by, a schema must have a like name and all that the other had.
 	extends := func(was, now definition) float64 {
-		if !isNamedAlike(was, now) || givesWay(was, now) {
+		if !isNamedAlike(was, now) || givesWay(was, now) || isAnotherType(was, now) {
 			return 0
 		}
 		a, b := kindOf(was), kindOf(now)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/contract-gate/contract-gate/contract"
 )
@@ -53,7 +52,8 @@ func (f *fileAccount) compareWholes(changed []contract.Pair[*contract.File]) {
 }
 
 // withReplacements returns the files that both sides have, and each deleted one with the new file
-// of its name, in any folder or notation, to which a definition of it has moved.
+// that replaces it: one of its name, in any folder or notation, to which a definition of it has
+// moved, or else the one that it was renamed to.
 func (f *fileAccount) withReplacements(changed []contract.Pair[*contract.File]) (all []contract.Pair[*contract.File]) {
 	alone := map[*contract.File]bool{}
 	for _, files := range changed {
@@ -63,9 +63,10 @@ func (f *fileAccount) withReplacements(changed []contract.Pair[*contract.File]) 
 			all = append(all, files)
 		}
 	}
+	isRenamed := f.renamedFiles()
 	for _, pair := range f.pairs {
 		was, now := pair[contract.Old].file, pair[contract.New].file
-		if alone[was] && alone[now] && bareName(was) == bareName(now) {
+		if alone[was] && alone[now] && (bareName(was) == bareName(now) || isRenamed(was, now)) {
 			alone[was] = false
 			all = append(all, contract.Pair[*contract.File]{was, now})
 		}
@@ -73,10 +74,25 @@ func (f *fileAccount) withReplacements(changed []contract.Pair[*contract.File]) 
 	return all
 }
 
-// bareName returns a file's name without its folder and its extension.
-func bareName(file *contract.File) string {
-	return strings.TrimSuffix(path.Base(file.Key), path.Ext(file.Key))
+// renamedFiles returns a test of whether all that lives on of one file is in another. A file of one
+// type that is gathered there with others has only moved.
+func (f *fileAccount) renamedFiles() func(was, now *contract.File) bool {
+	partner, hasSeveral := map[*contract.File]*contract.File{}, map[*contract.File]bool{}
+	link := func(file, other *contract.File) {
+		hasSeveral[file] = hasSeveral[file] || partner[file] != nil && partner[file] != other
+		partner[file] = other
+	}
+	for _, pair := range f.pairs {
+		link(pair[contract.Old].file, pair[contract.New].file)
+		link(pair[contract.New].file, pair[contract.Old].file)
+	}
+	return func(was, now *contract.File) bool {
+		return !hasSeveral[was] && (!hasSeveral[now] || isLibrary(was))
+	}
 }
+
+// bareName returns a file's name without its folder and its extension.
+func bareName(file *contract.File) string { return path.Base(barePath(file)) }
 
 // isReadAsWhole reports whether the two versions of a file must also be judged as a reader's schemas.
 func (f *fileAccount) isReadAsWhole(was, now definition) bool {

@@ -72,6 +72,64 @@ func TestARenamedTypeIsFollowed(t *testing.T) {
 	})
 }
 
+func TestALookalikeInAnotherFileIsNoSuccessor(t *testing.T) {
+	const removed = "schema-removed"
+	antOf := func(nest string, more ...string) string {
+		return insect("Ant", append(more, `"namespace": "`+nest+`"`)...)
+	}
+	north, south := antOf("north"), antOf("south")
+	for _, mode := range []string{"backward", "forward", "full"} {
+		swap := func(name, extension, before, after, want string) change {
+			from, to := "north/ant"+extension, "south/ant"+extension
+			return change{name + " under " + mode, inMode(mode), files{from: before}, files{from: deleted, to: after}, want}
+		}
+		checkChanges(t, []change{
+			swap("a record", ".avsc", north, south, removed),
+			swap("a member of a list", ".avsc", avroList(north), avroList(south), removed),
+			swap("an optional record", ".avsc", avroList(`"null"`, north), avroList(`"null"`, south), removed),
+			swap("IDL", ".avdl", "record north.Ant { int legs; }", "record south.Ant { int legs; }", removed),
+			swap("a message", ".avdl", "protocol north.P { int count(); }", "protocol south.P { int count(); }", removed),
+			swap("the same full name", ".avsc", north, north, ""),
+			swap("an alias", ".avsc", north, antOf("south", `"aliases": ["north.Ant"]`), ""),
+			{"the same file under " + mode, inMode(mode), files{"ant.avsc": north}, files{"ant.avsc": south}, ""},
+		})
+	}
+}
+
+func TestARenamedFileIsComparedAsAWhole(t *testing.T) {
+	const retyped, types = "field-retyped", " record Ant { int ofAnt; } record Wasp { int ofWasp; }"
+	forward, full := inMode("forward"), inMode("full")
+	list, idl := files{"l.avsc": avroList(ant, wasp)}, files{"l.avdl": "schema Ant;" + types}
+	three := avroList(ant, wasp, moth)
+	checkChanges(t, []change{
+		{"a list", full, list, files{"l.avsc": deleted, "m.avsc": avroList(ant, wasp)}, ""},
+		{"that grows", forward, list, files{"l.avsc": deleted, "m.avsc": three}, retyped},
+		{"as a library may", "", list, files{"l.avsc": deleted, "m.avsc": three}, ""},
+		{
+			"that takes in another file", forward, files{"l.avsc": avroList(ant, wasp), "moth.avsc": moth},
+			files{"l.avsc": deleted, "moth.avsc": deleted, "m.avsc": three}, retyped,
+		},
+		{"a list is split", full, list, files{"l.avsc": deleted, "ant.avsc": ant, "wasp.avsc": wasp}, ""},
+		{
+			"records are gathered", full, files{"ant.avsc": ant, "wasp.avsc": wasp},
+			files{"ant.avsc": deleted, "wasp.avsc": deleted, "l.avsc": avroList(ant, wasp)}, "",
+		},
+		{"IDL", full, idl, files{"l.avdl": deleted, "m.avdl": "schema Ant;" + types}, ""},
+		{"with another main schema", "", idl, files{"l.avdl": deleted, "m.avdl": "schema Wasp;" + types}, "type-renamed"},
+	})
+}
+
+func TestAListThatNamesATypeIsAUnion(t *testing.T) {
+	const retyped = "field-retyped"
+	defining := files{"l.avsc": avroList(ant, wasp), "moth.avsc": moth}
+	naming := files{"l.avsc": avroList(ant, wasp, `"Moth"`), "moth.avsc": moth}
+	checkChanges(t, []change{
+		{"it gains a name", "", defining, naming, retyped},
+		{"which new readers take", inMode("backward"), defining, naming, ""},
+		{"it loses a name", inMode("backward"), naming, defining, retyped},
+	})
+}
+
 func TestImportsAreGuarded(t *testing.T) {
 	const unproven = "compatibility-unproven"
 	importing := func(path string) string { return `protocol A { import idl "` + path + `"; void buzz(); }` }

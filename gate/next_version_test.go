@@ -87,6 +87,10 @@ var crates = map[string]crate{
 
 func TestOnlyARetiredVersionGivesWayToTheNext(t *testing.T) {
 	for name, c := range crates {
+		want := "field-retyped"
+		if strings.HasSuffix(name, "Avro") { // another full name in another file is another type
+			want = "schema-removed"
+		}
 		for sunset, passes := range map[string]bool{gone: true, due: false, "soon": false, "": false} {
 			t.Run(name+" "+sunset, func(t *testing.T) {
 				swap := change{base: c.file(1, sunset, "text"), edits: c.replacingFirst(c.file(2, "", "number"))}
@@ -94,7 +98,7 @@ func TestOnlyARetiredVersionGivesWayToTheNext(t *testing.T) {
 				for _, f := range swap.check(t).Findings {
 					rules = append(rules, f.Rule)
 				}
-				if passes && len(rules) > 0 || !passes && !strings.Contains(fmt.Sprint(rules), "field-retyped") {
+				if passes && len(rules) > 0 || !passes && !strings.Contains(fmt.Sprint(rules), want) {
 					t.Errorf("have %v", rules)
 				}
 			})
