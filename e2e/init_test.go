@@ -153,6 +153,12 @@ func TestInitFreesOnlyWhatIsNoStableContract(t *testing.T) {
 				"hub/v1development/m.proto": protoIn("hub.v1development"), "schemas/0.6.0-draft/a.json": stringSchema,
 			},
 		},
+		"marks in names without an extension": {
+			guarded:     files{"schemas/bill/2.0.0": stringSchema},
+			free:        files{"schemas/bill/2.1.0-alpha": stringSchema, "schemas/quote.3.0.0-beta.2": stringSchema},
+			next:        files{"schemas/bill/2.2.0-alpha.1": stringSchema},
+			nextGuarded: files{"schemas/bill/2.1.0": stringSchema},
+		},
 		"numbers that are no versions": {
 			guarded: files{"schemas/permit-27-draft.json": stringSchema, "schemas/1040-draft/a.json": stringSchema},
 			free:    files{"schemas/quote.v1-preview.json": stringSchema, "schemas/1.2-preview/a.json": stringSchema},

@@ -19,9 +19,9 @@ var (
 	// stagedVersion is one such as v1beta1, v1development or 0.5.0-draft.
 	stagedVersion    = regexp.MustCompile(`(?i)^v?` + numbersForm + stageForm + `$`)
 	stagedFolderName = regexp.MustCompile(`(?i)^` + pathNumbersForm + stageForm + `$`)
-	// Only the extension may follow the mark: in invoice.v1.draft.created, a draft is the subject.
+	// Only an extension may follow the mark: in invoice.v1.draft.created, a draft is the subject.
 	stagedFileName = regexp.MustCompile(
-		`(?i)(?:^|[._-])(` + pathNumbersForm + stageForm + `)((?:\.schema|\.asyncapi)?\.[a-z]+)$`)
+		`(?i)(?:^|[._-])(` + pathNumbersForm + stageForm + `)((?:\.schema|\.asyncapi)?\.[a-z]+)?$`)
 	number = regexp.MustCompile(`\d+`)
 )
 
