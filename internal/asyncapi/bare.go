@@ -33,10 +33,25 @@ func IsMessage(n *syntax.Node) bool {
 }
 
 // MayBeMessage is IsMessage for a value that is known to be meant as a contract, so that keys of its
-// own do not speak against it. A mock has data for its headers, and refers to a sample.
+// own do not speak against it.
 func MayBeMessage(n *syntax.Node) bool {
-	isMock := !describesHeaders(n) && n.Get("payload").Ref() != nil
-	return IsMessage(n) || DescribesPayload(n) && !isMock && !schema.IsSurelySchema(n)
+	return IsMessage(n) || DescribesPayload(n) && !schema.IsSurelySchema(n)
+}
+
+// IsMock reports whether a value has data for its headers, and refers to a sample for its payload.
+func IsMock(tree *syntax.Tree, n *syntax.Node) bool {
+	payload := n.Get("payload")
+	return !describesHeaders(n) && payload.Ref() != nil && !statesFormat(n) && leadsToSample(tree, payload)
+}
+
+// leadsToSample is false of a reference that cannot be followed, so that its fault is reported.
+func leadsToSample(tree *syntax.Tree, reference *syntax.Node) bool {
+	target, gap := syntax.NewReader(tree).Deref(reference)
+	if gap != nil || schema.ByExtension(target.File.Path) != nil {
+		return false
+	}
+	mayBeSchema := schema.MayBeSchema(target) && !schema.IsSample(target)
+	return !mayBeSchema && !describesValue(target) && !schema.SaysItIsSchema(target)
 }
 
 // describesHeaders reports whether a value has no headers, or a schema for them.
@@ -48,9 +63,10 @@ func describesHeaders(n *syntax.Node) bool {
 // DescribesPayload reports whether a value has a schema for its payload, whatever else it has.
 func DescribesPayload(n *syntax.Node) bool {
 	payload := n.Get("payload")
-	statesFormat := strings.Contains(n.Get("schemaFormat").Scalar(), "/")
-	return payload != nil && (statesFormat || describesValue(payload))
+	return payload != nil && (statesFormat(n) || describesValue(payload))
 }
+
+func statesFormat(n *syntax.Node) bool { return strings.Contains(n.Get("schemaFormat").Scalar(), "/") }
 
 func describesValue(n *syntax.Node) bool {
 	wrapsSchema := n.Get("schemaFormat") != nil && n.Get("schema") != nil

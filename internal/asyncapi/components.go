@@ -74,24 +74,35 @@ func partsUnder(n *syntax.Node, depth int) (messages, schemas []*syntax.Node) {
 // schema has none.
 func (l *Loader) Fragment(reader *syntax.Reader, root *syntax.Node) (all []*contract.Definition) {
 	if root.Get("components") != nil {
-		return l.components(reader, root)
+		all = l.components(reader, root)
+	}
+	if MayBeMessage(root) {
+		return append(l.bareMessage(reader, root), all...)
+	}
+	if root.Get("components") != nil {
+		return all
 	}
 	messages, schemas := partsUnder(root, 0)
-	if MayBeMessage(root) {
-		messages, schemas = []*syntax.Node{root}, nil
-	}
 	if slices.Contains(schemas, root) {
 		return nil
 	}
 	d := l.newDocument(reader, root)
 	defer d.compiler.Finish()
-	name := func(n *syntax.Node) string { return cmp.Or(strings.Join(n.Path(), "/"), "message") }
 	for _, n := range messages {
-		m := d.message(n)
-		all = append(all, &contract.Definition{Name: name(n), ID: cmp.Or(n.Name, m.Name), Message: m, Promised: true})
+		all = append(all, messageDefinition(n, d.message(n)))
 	}
 	for _, n := range schemas {
-		all = append(all, &contract.Definition{Name: name(n), ID: n.Name, Schema: d.schema(n, ""), Promised: true})
+		all = append(all, d.schemaDefinition(n))
 	}
 	return all
 }
+
+func messageDefinition(n *syntax.Node, m *contract.Message) *contract.Definition {
+	return &contract.Definition{Name: partName(n), ID: cmp.Or(n.Name, m.Name), Message: m, Promised: true}
+}
+
+func (d *document) schemaDefinition(n *syntax.Node) *contract.Definition {
+	return &contract.Definition{Name: partName(n), ID: n.Name, Schema: d.schema(n, ""), Promised: true}
+}
+
+func partName(n *syntax.Node) string { return cmp.Or(strings.Join(n.Path(), "/"), "message") }

@@ -75,14 +75,14 @@ func mayBeValue(text []byte) bool {
 	return !bytes.HasPrefix(text, []byte("#!")) && bytes.IndexByte(text, 0) < 0 && bytes.IndexByte(text, ':') >= 0
 }
 
-func classify(c *candidate) (kind, *contract.Language) {
+func classify(tree *syntax.Tree, c *candidate) (kind, *contract.Language) {
 	if language := schema.ByExtension(c.path); language != nil {
 		return schemaFile, language
 	}
 	root, err := c.file.Parse()
 	switch {
 	case err == nil:
-		return classifyValue(c, root), schema.Default
+		return classifyValue(tree, c, root), schema.Default
 	case c.guessed:
 		return classifyGuessed(c), schema.Default
 	}
@@ -145,7 +145,7 @@ func classifyText(c *candidate) kind {
 	return notAContract
 }
 
-func classifyValue(c *candidate, root *syntax.Node) kind {
+func classifyValue(tree *syntax.Tree, c *candidate, root *syntax.Node) kind {
 	byName := kindByName(c.path)
 	version := root.Get("asyncapi")
 	isNumber := version.Scalar() != "" && '0' <= version.Text[0] && version.Text[0] <= '9'
@@ -158,7 +158,7 @@ func classifyValue(c *candidate, root *syntax.Node) kind {
 		return schemaFile
 	case asyncapi.IsMessage(root): // whatever its $schema says, its top constrains nothing
 		return messageFile
-	case (c.expected() || schema.SaysItIsSchema(root)) && asyncapi.MayBeMessage(root):
+	case (c.expected() || schema.SaysItIsSchema(root)) && asyncapi.MayBeMessage(root) && !asyncapi.IsMock(tree, root):
 		return messageFile
 	case c.named && asyncapi.DescribesPayload(root) && !schema.MayBeSchema(root):
 		return messageFile
@@ -177,9 +177,12 @@ func classifyValue(c *candidate, root *syntax.Node) kind {
 }
 
 // doubtAbout says why a file that is no contract may have been meant as one, or returns "".
-func doubtAbout(file *syntax.File) string {
+func doubtAbout(tree *syntax.Tree, file *syntax.File) string {
 	root, _ := file.Parse()
 	switch {
+	case asyncapi.IsMock(tree, root):
+		return "its headers are data and its payload refers to a sample, as in a mock: " +
+			"point the `$ref` at a schema if it is a message"
 	case asyncapi.DescribesPayload(root):
 		return "its payload is a schema, but its headers or its other keys are not those of an AsyncAPI message: " +
 			"start its own keys with `x-`, or list it under `contracts`"

@@ -61,7 +61,7 @@ func (l *loader) classify(candidates []*candidate) []*candidate {
 		}
 	})
 	parallel.Map(candidates, func(c *candidate) bool {
-		c.kind, c.language = classify(c)
+		c.kind, c.language = classify(l.tree, c)
 		return true
 	})
 	ahead.Wait()

@@ -45,7 +45,7 @@ func (l *loader) skipped(contracts []Contract) (all []Skipped) {
 		}
 	})
 	for _, c := range l.shortlist(searched) {
-		doubt := doubtAbout(c.file)
+		doubt := doubtAbout(l.tree, c.file)
 		if doubt != "" && !taken[c.file.Path] {
 			skipped[c.path] = doubt
 		}
@@ -70,5 +70,5 @@ func (l *loader) doubt(name string, documents []*document) string {
 	if err != nil { // the tree keeps a fault
 		return ""
 	}
-	return doubtAbout(file)
+	return doubtAbout(l.tree, file)
 }
