@@ -70,3 +70,10 @@ func TestEveryPartOfABareMessageIsRead(t *testing.T) {
 		}
 	}
 }
+
+func TestAMessageWithASchemaForEachHeaderIsFoundAnywhere(t *testing.T) {
+	const path, text = "events/m.yaml", "name: sent\nheaders: {hop: {type: string}}\n" + barePayload
+	base := tree{path: text, "other.avsc": record("Other")}
+	edits := tree{path: strings.Replace(text, "number", "string", 1)}
+	expectErrors(t, change{base: base, edits: edits}.check(t), path+" field-retyped")
+}

@@ -54,10 +54,12 @@ func leadsToSample(tree *syntax.Tree, reference *syntax.Node) bool {
 	return !mayBeSchema && !describesValue(target) && !schema.SaysItIsSchema(target)
 }
 
-// describesHeaders reports whether a value has no headers, or a schema for them.
+// describesHeaders reports whether a value has no headers, a schema for them, or one for each.
 func describesHeaders(n *syntax.Node) bool {
 	headers := n.Get("headers")
-	return headers == nil || schema.HasOnlyKeywords(headers) || describesValue(headers)
+	isData := func(header *syntax.Node) bool { return !describesValue(header) }
+	describesEach := headers.Is(syntax.Map) && !slices.ContainsFunc(headers.Members(), isData)
+	return headers == nil || schema.HasOnlyKeywords(headers) || describesValue(headers) || describesEach
 }
 
 // DescribesPayload reports whether a value has a schema for its payload, whatever else it has.
