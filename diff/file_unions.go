@@ -2,6 +2,7 @@ package diff
 
 import (
 	"cmp"
+	"maps"
 	"path"
 	"slices"
 
@@ -74,21 +75,39 @@ func (f *fileAccount) withReplacements(changed []contract.Pair[*contract.File]) 
 	return all
 }
 
-// renamedFiles returns a test of whether all that lives on of one file is in another. A file of one
-// type that is gathered there with others has only moved.
+// renamedFiles returns a test of whether all that lives on of one file is in another, apart from
+// types that were taken out. A file of one type that is gathered there with others has only moved.
 func (f *fileAccount) renamedFiles() func(was, now *contract.File) bool {
 	partner, hasSeveral := map[*contract.File]*contract.File{}, map[*contract.File]bool{}
 	link := func(file, other *contract.File) {
 		hasSeveral[file] = hasSeveral[file] || partner[file] != nil && partner[file] != other
 		partner[file] = other
 	}
+	heirs := map[*contract.File]map[*contract.File]bool{}
 	for _, pair := range f.pairs {
-		link(pair[contract.Old].file, pair[contract.New].file)
-		link(pair[contract.New].file, pair[contract.Old].file)
+		was, now := pair[contract.Old].file, pair[contract.New].file
+		link(was, now)
+		link(now, was)
+		if heirs[was] == nil {
+			heirs[was] = map[*contract.File]bool{}
+		}
+		if _, known := heirs[was][now]; !known {
+			heirs[was][now] = hasSameForm(was, now)
+		}
+	}
+	for _, files := range heirs {
+		maps.DeleteFunc(files, func(_ *contract.File, sameForm bool) bool { return !sameForm })
 	}
 	return func(was, now *contract.File) bool {
-		return !hasSeveral[was] && (!hasSeveral[now] || isLibrary(was))
+		isOnlyHeir := len(heirs[was]) == 1 && heirs[was][now]
+		return (!hasSeveral[was] || isOnlyHeir) && (!hasSeveral[now] || isLibrary(was))
 	}
+}
+
+// hasSameForm reports whether two files are both lists, or both name their main schema.
+func hasSameForm(was, now *contract.File) bool {
+	before, after := wholeOf(was), wholeOf(now)
+	return before.Definition != nil && after.Definition != nil && (before.Union && after.Union || before.Main && after.Main)
 }
 
 // bareName returns a file's name without its folder and its extension.

@@ -114,6 +114,14 @@ func TestARenamedFileIsComparedAsAWhole(t *testing.T) {
 			"records are gathered", full, files{"ant.avsc": ant, "wasp.avsc": wasp},
 			files{"ant.avsc": deleted, "wasp.avsc": deleted, "l.avsc": avroList(ant, wasp)}, "",
 		},
+		{
+			"a member gives way as it is taken out", forward, list,
+			files{"l.avsc": deleted, "ant.avsc": ant, "m.avsc": avroList(wasp, moth)}, "type-renamed",
+		},
+		{
+			"another main schema as a type is taken out", "", files{"l.avdl": "schema Ant;" + types + " enum Leg { FORE }"},
+			files{"l.avdl": deleted, "leg.avdl": "enum Leg { FORE }", "m.avdl": "schema Wasp;" + types}, "type-renamed",
+		},
 		{"IDL", full, idl, files{"l.avdl": deleted, "m.avdl": "schema Ant;" + types}, ""},
 		{"with another main schema", "", idl, files{"l.avdl": deleted, "m.avdl": "schema Wasp;" + types}, "type-renamed"},
 	})
