@@ -22,6 +22,7 @@ func repairOr(changes []contract.Change, roots contract.Pair[*node], options con
 	mistakes[keyOfClosure(why.closure)] = true
 	remaining := earlyClosures(roots[contract.New]) // a repair may leave those of optional fields
 	maps.DeleteFunc(remaining, func(key closureKey, _ bool) bool { return !mistakes[key] })
+	remaining[keyOfClosure(why.closure)] = true
 	meant := contract.Pair[*node]{without(roots[contract.Old], mistakes), without(roots[contract.New], remaining)}
 	repair := changes[slices.IndexFunc(changes, breaksForward)]
 	repair = contract.Change{
