@@ -18,9 +18,9 @@ func repairOr(changes []contract.Change, roots contract.Pair[*node], options con
 	if why.closure == nil {
 		return changes
 	}
-	mistakes := earlyClosures(roots[contract.Old])
+	mistakes := earlyClosuresIn(roots[contract.Old])
 	mistakes[keyOfClosure(why.closure)] = true
-	remaining := earlyClosures(roots[contract.New]) // a repair may leave those of optional fields
+	remaining := earlyClosuresIn(roots[contract.New]) // a repair may leave those of optional fields
 	maps.DeleteFunc(remaining, func(key closureKey, _ bool) bool { return !mistakes[key] })
 	remaining[keyOfClosure(why.closure)] = true
 	meant := contract.Pair[*node]{without(roots[contract.Old], mistakes), without(roots[contract.New], remaining)}
@@ -39,16 +39,12 @@ func repairOr(changes []contract.Change, roots contract.Pair[*node], options con
 	return append(rest, repair)
 }
 
-// earlyClosures returns the additionalProperties that forbid a field which another part of the same
-// object declares or requires, by their place.
-func earlyClosures(root *node) map[closureKey]bool {
+// earlyClosuresIn returns the early closures of all the objects in a schema.
+func earlyClosuresIn(root *node) map[closureKey]bool {
 	closures := map[closureKey]bool{}
 	root.reach(map[*node]bool{}, func(n *node) {
-		v := viewOf(n)
-		for _, k := range v.keywords(kwAdditionalProperties) {
-			if k.sub().isFalse() && len(k.owner.get(kwProperties).all()) < len(v.fields().all) {
-				closures[keyOfClosure(k.keyword)] = true
-			}
+		for _, k := range viewOf(n).earlyClosures() {
+			closures[keyOfClosure(k)] = true
 		}
 	})
 	return closures
@@ -61,27 +57,11 @@ func keyOfClosure(k *keyword) closureKey {
 	return closureKey{k.at.File.Path, strings.Join(k.at.Path(), "/")}
 }
 
-// without returns a copy of a schema that lacks some closures.
+// without returns a copy of a schema that lacks some closures, at any depth.
 func without(root *node, dropped map[closureKey]bool) *node {
-	copies := map[*node]*node{}
-	var copyOf func(n *node) *node
-	copyOf = func(n *node) *node {
-		if copies[n] != nil {
-			return copies[n]
-		}
-		copied := &node{at: n.at, dialect: n.dialect, role: n.role, flaws: n.flaws, gap: n.gap}
-		copies[n] = copied
-		for _, k := range n.keywords {
-			k.subs = slices.Clone(k.subs)
-			for i, sub := range k.subs {
-				k.subs[i] = copyOf(sub)
-			}
-			closes := k.id == kwAdditionalProperties || k.id == kwUnevaluatedProperties
-			if !closes || !dropped[keyOfClosure(&k)] {
-				copied.add(k)
-			}
-		}
-		return copied.finish()
+	isDropped := func(k *keyword) bool {
+		closes := k.id == kwAdditionalProperties || k.id == kwUnevaluatedProperties
+		return closes && dropped[keyOfClosure(k)]
 	}
-	return copyOf(root)
+	return copyWithout(root, isDropped, func(*keyword) bool { return true })
 }

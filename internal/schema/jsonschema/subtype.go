@@ -2,6 +2,7 @@ package jsonschema
 
 import (
 	"encoding/json"
+	"path"
 	"slices"
 	"strings"
 
@@ -86,8 +87,7 @@ func nameOf(at *syntax.Node) string {
 	if at.Parent != nil {
 		return at.Name
 	}
-	name := at.File.Path[strings.LastIndexByte(at.File.Path, '/')+1:]
-	name, _, _ = strings.Cut(name, ".")
+	name, _, _ := strings.Cut(path.Base(at.File.Path), ".")
 	return name
 }
 
@@ -135,35 +135,10 @@ func (v view) typesOfField(name string) contract.Types {
 // opened returns a subtype without the additionalProperties: false by which its own parts would
 // forbid each other's fields. NJsonSchema closes each class of a hierarchy, and means their sum.
 func opened(body *node) *node {
-	v := viewOf(body)
-	count := len(v.fields().all)
-	forbidsSome := func(n *node) bool {
-		closed := n.get(kwAdditionalProperties).sub()
-		return closed != nil && closed.isFalse() && len(n.get(kwProperties).all()) < count
-	}
-	if !slices.ContainsFunc(v.nodes, forbidsSome) {
+	closures := viewOf(body).earlyClosures()
+	if len(closures) == 0 {
 		return body
 	}
-	copies := map[*node]*node{}
-	var open func(n *node) *node
-	open = func(n *node) *node {
-		if copies[n] != nil {
-			return copies[n]
-		}
-		copied := &node{at: n.at, dialect: n.dialect, role: n.role, flaws: n.flaws, gap: n.gap}
-		copies[n] = copied
-		for _, k := range n.keywords {
-			if isConjunction(&k) {
-				k.subs = slices.Clone(k.subs)
-				for i, sub := range k.subs {
-					k.subs[i] = open(sub)
-				}
-			}
-			if k.id != kwAdditionalProperties || !forbidsSome(n) {
-				copied.add(k)
-			}
-		}
-		return copied.finish()
-	}
-	return open(body)
+	isEarly := func(k *keyword) bool { return slices.Contains(closures, k) }
+	return copyWithout(body, isEarly, isConjunction)
 }
