@@ -2,11 +2,11 @@ package diff
 
 import (
 	"cmp"
-	"maps"
 	"path"
 	"slices"
 
 	"github.com/contract-gate/contract-gate/contract"
+	"github.com/contract-gate/contract-gate/internal/parallel"
 )
 
 // A file that lists named types is a library, and a reader's schema too: the union of them. That
@@ -78,30 +78,31 @@ func (f *fileAccount) withReplacements(changed []contract.Pair[*contract.File]) 
 // renamedFiles returns a test of whether all that lives on of one file is in another, apart from
 // types that were taken out. A file of one type that is gathered there with others has only moved.
 func (f *fileAccount) renamedFiles() func(was, now *contract.File) bool {
-	partner, hasSeveral := map[*contract.File]*contract.File{}, map[*contract.File]bool{}
-	link := func(file, other *contract.File) {
-		hasSeveral[file] = hasSeveral[file] || partner[file] != nil && partner[file] != other
-		partner[file] = other
-	}
-	heirs := map[*contract.File]map[*contract.File]bool{}
+	partners := map[*contract.File][]*contract.File{}
+	linked := map[contract.Pair[*contract.File]]bool{}
 	for _, pair := range f.pairs {
 		was, now := pair[contract.Old].file, pair[contract.New].file
-		link(was, now)
-		link(now, was)
-		if heirs[was] == nil {
-			heirs[was] = map[*contract.File]bool{}
-		}
-		if _, known := heirs[was][now]; !known {
-			heirs[was][now] = hasSameForm(was, now)
+		files := contract.Pair[*contract.File]{was, now}
+		if !linked[files] {
+			linked[files] = true
+			partners[was] = append(partners[was], now)
+			partners[now] = append(partners[now], was)
 		}
 	}
-	for _, files := range heirs {
-		maps.DeleteFunc(files, func(_ *contract.File, sameForm bool) bool { return !sameForm })
-	}
+	var heirs parallel.Memo[*contract.File, []*contract.File]
 	return func(was, now *contract.File) bool {
-		isOnlyHeir := len(heirs[was]) == 1 && heirs[was][now]
-		return (!hasSeveral[was] || isOnlyHeir) && (!hasSeveral[now] || isLibrary(was))
+		candidates := heirs.Get(was, func() []*contract.File { return heirsAmong(partners[was], was) })
+		isOnlyHeir := len(candidates) == 1 && candidates[0] == now
+		return isOnlyHeir && (len(partners[now]) == 1 || isLibrary(was))
 	}
+}
+
+// heirsAmong returns the one file that has a file's types, or of several those that have its form.
+func heirsAmong(files []*contract.File, was *contract.File) []*contract.File {
+	if len(files) == 1 {
+		return files
+	}
+	return slices.DeleteFunc(slices.Clone(files), func(now *contract.File) bool { return !hasSameForm(was, now) })
 }
 
 // hasSameForm reports whether two files are both lists, or both name their main schema.
