@@ -1,9 +1,7 @@
 package diff
 
 import (
-	"path"
 	"slices"
-	"strings"
 
 	"github.com/contract-gate/contract-gate/contract"
 )
@@ -32,16 +30,15 @@ func (r *Releases) rewritten(release *contract.Catalog) map[string]string {
 	if len(unplaced) == 0 {
 		return nil
 	}
-	stemOf := func(file *contract.File) string { return strings.TrimSuffix(file.Key, path.Ext(file.Key)) }
-	byStem := map[string]*contract.File{}
+	byBarePath := map[string]*contract.File{}
 	for _, file := range r.base.Files {
 		if unplaced[file.Key] && file.Language != nil && !file.Language.NamedTypes {
-			byStem[stemOf(file)] = file
+			byBarePath[barePath(file)] = file
 		}
 	}
 	inBase, keys := keysOf(r.base), map[string]string{}
 	for _, was := range release.Files {
-		now := byStem[stemOf(was)]
+		now := byBarePath[barePath(was)]
 		if now == nil || inBase[was.Key] || was.Language != now.Language {
 			continue
 		}

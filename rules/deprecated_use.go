@@ -72,7 +72,7 @@ func warnOfContent(p *Pass, r diff.Reading) {
 func reportDeprecated(p *Pass, consumer, owner *contract.Channel, mark contract.Deprecation, f finding.Finding, detail string) {
 	f.Message += ", which " + owner.ServiceName() + " has deprecated"
 	f.Help = "move to what replaces it, and take it out of this document"
-	if mark.Sunset.Value != "" {
+	if mark.Dated() {
 		f.Message += " with a sunset of " + mark.Sunset.Value
 	}
 	f.Relate(mark, "the deprecation")

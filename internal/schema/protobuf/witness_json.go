@@ -44,7 +44,7 @@ func messageAsJSON(n named, view any) (any, bool) {
 func fieldAsJSON(m member, view any) (_ any, ok bool) {
 	if m.isMap() {
 		entries, _ := view.(map[string]any)
-		object, element := make(map[string]any, len(entries)), m.target.members()[1]
+		object, element := make(map[string]any, len(entries)), m.element()
 		for key, entry := range entries {
 			object[key], ok = valueAsJSON(element, entry)
 			if !ok {
